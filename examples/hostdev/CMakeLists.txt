@@ -23,7 +23,7 @@ include_directories(src)
 include_directories(SYSTEM "${PADDLE_DIR}/include")
 add_compile_definitions(PADDLE_WITH_CUSTOM_DEVICE PADDLE_WITH_CUSTOM_KERNEL)
 # Paddle's headers use __FILE__, which must not carry this machine's paths into the library.
-add_compile_options(-Wall "-ffile-prefix-map=${PADDLE_DIR}=paddle" "-ffile-prefix-map=${PROJECT_SOURCE_DIR}=.")
+add_compile_options(-Wall -pipe "-ffile-prefix-map=${PADDLE_DIR}=paddle" "-ffile-prefix-map=${PROJECT_SOURCE_DIR}=.")
 
 set(RUNTIME src/runtime/runtime.cc src/runtime/collectives.cc src/runtime/elements.cc)
 set(MATH src/math/array.cc src/math/matmul.cc src/math/windows.cc src/math/normalize.cc)
@@ -55,6 +55,12 @@ endif()
 
 # Paddle opens plugins lazily, so a symbol left undefined here would kill `import paddle` later.
 target_link_options(paddle-custom-hostdev PRIVATE LINKER:--no-undefined LINKER:--no-as-needed -s)
+# gold reads the symbols of Paddle's libraries twice as fast as ld does.
+execute_process(COMMAND "${CMAKE_CXX_COMPILER}" -fuse-ld=gold -Wl,--version
+                RESULT_VARIABLE LACKS_GOLD OUTPUT_QUIET ERROR_QUIET)
+if(NOT LACKS_GOLD)
+  target_link_options(paddle-custom-hostdev PRIVATE -fuse-ld=gold)
+endif()
 target_link_directories(paddle-custom-hostdev PRIVATE "${PADDLE_DIR}/base" "${PADDLE_DIR}/libs")
 target_link_libraries(paddle-custom-hostdev PRIVATE paddle rt)
 foreach(library phi_core common)

@@ -8,6 +8,8 @@ doctor_wrap_compilers() {
     if [ -n "$CCACHE_DIR" ]; then ccache=$real_ccache; else export CCACHE_DISABLE=1; fi
     # Without the preprocessor, ccache misses a new header that hides an old one.
     export CCACHE_COMPILERCHECK=content CCACHE_NODIRECT=1
+    # Otherwise it hashes the compiler and any precompiled header again at each call.
+    export CCACHE_INODECACHE=1
     mkdir -p "$folder" "$DOCTOR_WORK/calls"
 
     # write_wrapper NAME REAL. The values are written in, since some builds clear their environment.
