@@ -27,19 +27,26 @@ if sys.version_info < (3, 7):
     sys.stderr.write("doctor: needs Python 3.7 or later, and this is %d.%d\\n" % sys.version_info[:2])
     sys.exit(2)
 
-if sys.version_info < (3, 10):
-    import zipimport
+import os
+import zipimport
 
-    # It loads in two steps, as later Pythons do. Otherwise a thread can be given a half-run module.
-    class Importer(zipimport.zipimporter):
-        def create_module(self, spec):
-            return None
 
-        def exec_module(self, module):
-            exec(self.get_code(module.__name__), module.__dict__)
+class Importer(zipimport.zipimporter):
+    # The standard one compiles a module only to learn its file's name, and then once more to run it.
+    def get_filename(self, name):
+        stem = os.path.join(self.archive, self.prefix, name.rpartition(".")[2])
+        return stem + ("/__init__.py" if self.is_package(name) else ".py")
 
-    sys.path_hooks.insert(0, Importer)
-    sys.path_importer_cache.clear()
+    # Two steps, as from Python 3.10 on. Otherwise a thread can be given a half-run module.
+    def create_module(self, spec):
+        return None
+
+    def exec_module(self, module):
+        exec(self.get_code(module.__name__), module.__dict__)
+
+
+sys.path_hooks.insert(0, Importer)
+sys.path_importer_cache.clear()
 
 from accel_doctor.doctor.cli import main
 

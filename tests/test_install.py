@@ -86,6 +86,21 @@ def test_a_thread_of_the_zipapp_waits_for_a_module_that_another_is_importing(tmp
     assert (ran.returncode, ran.stderr) == (0, b"")
 
 
+@pytest.mark.skipif(sys.version_info < (3, 8), reason="audit hooks came with Python 3.8")
+def test_the_zipapp_compiles_each_module_once(tmp_path):
+    app = tmp_path / "doctor.pyz"
+    assert doctor("bundle", "-o", app).status == 0
+    watching = (
+        "import runpy, sys\n"
+        "sys.addaudithook(lambda event, said: event == 'compile' and print(said[1], file=sys.stderr))\n"
+        "sys.argv[1:] = ['--help']\n"
+        f"runpy.run_path({str(app)!r}, run_name='__main__')"
+    )
+    ran = subprocess.run([sys.executable, "-I", "-S", "-c", watching], capture_output=True, text=True)
+    compiled = [path for path in ran.stderr.splitlines() if path.startswith(f"{app}/accel_doctor/")]
+    assert f"{app}/accel_doctor/doctor/cli.py" in compiled and len(compiled) == len(set(compiled))
+
+
 def test_the_zipapp_examines_a_shell_in_which_no_python_starts(tmp_path):
     assert doctor("bundle", "-o", tmp_path / "doctor.pyz").status == 0
     command = [sys.executable, "-E", tmp_path / "doctor.pyz", "check", "--python", sys.executable]
