@@ -11,17 +11,18 @@ class RunnerKind:
     """A `contained` runner starts from the cell's base; any other uses this host's OS, compilers and SDK.
 
     One that `keeps_images` can import, save and hand on an image. One that `keeps_trees` has a cell's build
-    tree between builds, and can open a shell in it.
+    tree between builds, and can open a shell in it. One that `overlaps_tasks` runs two of a cell at once.
     """
 
     name: str
     contained: bool
     keeps_images: bool
     keeps_trees: bool
+    overlaps_tasks: bool = False
 
 
-DOCKER = RunnerKind("docker", contained=True, keeps_images=True, keeps_trees=True)
-LOCAL = RunnerKind("local", contained=False, keeps_images=False, keeps_trees=True)
+DOCKER = RunnerKind("docker", contained=True, keeps_images=True, keeps_trees=True, overlaps_tasks=True)
+LOCAL = RunnerKind("local", contained=False, keeps_images=False, keeps_trees=True, overlaps_tasks=True)
 KUBERNETES = RunnerKind("kubernetes", contained=True, keeps_images=False, keeps_trees=False)
 DEFAULT_RUNNER = DOCKER
 KINDS = {kind.name: kind for kind in (DOCKER, LOCAL, KUBERNETES)}

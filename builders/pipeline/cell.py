@@ -207,10 +207,12 @@ class CellBuild:
         with expected_faults():
             built = zip(self._cell.compiled, map(artifacts.libraries, made))
             audit = recipe.audit(last, [path for part, paths in built for path in paths if part.audits(path)])
-        if self._stages.checks_first("audit"):
-            with self._delivery.keeping_refused(everything):
-                self._stages.run(system, audit, self._judge_audit)
-        runtime = self._stages.layer(system, recipe.runtime(last))
+        installing = recipe.runtime(last)
+        with self._stages.head_start(system, installing):
+            if self._stages.checks_first("audit"):
+                with self._delivery.keeping_refused(everything):
+                    self._stages.run(system, audit, self._judge_audit)
+            runtime = self._stages.layer(system, installing)
         with expected_faults():
             self.result.artifacts = self._delivery.deliver(everything or self._published_wheels(inputs))
         self.result.findings += notes_on(self.result)

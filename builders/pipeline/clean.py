@@ -60,7 +60,8 @@ def clean_engine(engine: Engine, dry_run: bool = False) -> list[Item]:
             found for found in api.containers(all=True, filters=ours) if found["Labels"].get(labels.PROCESS)
         ]
         images = sorted(api.images(filters=ours), key=lambda image: -image["Created"])
-        names = [name for image in images for name in _own_names(api, image)]
+        our_names = (f"{labels.prefix()}/", labels.PUBLIC_PREFIX)
+        names = [name for image in images for name in image["RepoTags"] or () if name.startswith(our_names)]
         volumes = api.volumes(filters=ours)["Volumes"] or ()
 
     def remove(kind: str, name: str, action: Callable[..., Any], **options: bool) -> Item:
@@ -82,14 +83,6 @@ def clean_engine(engine: Engine, dry_run: bool = False) -> list[Item]:
             for name in sorted(volume["Name"] for volume in volumes)
         ),
     ]
-
-
-def _own_names(api: Any, image: dict[str, Any]) -> list[str]:
-    """Those that we gave it; or its id, if it is what an interrupted build of a runtime image left."""
-    names = [name for name in image["RepoTags"] or () if name != "<none>:<none>"]
-    if not names and " /opt/accel-doctor/" in api.history(image["Id"])[0]["CreatedBy"]:
-        return [image["Id"]]
-    return [name for name in names if name.startswith((f"{labels.prefix()}/", labels.PUBLIC_PREFIX))]
 
 
 def clean_cache(keep_downloads: bool = False, dry_run: bool = False) -> list[Item]:

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import contextlib
 from dataclasses import dataclass
-from typing import Callable
+from typing import Callable, Iterator
 
 from accel_doctor.builders.files import exclusively, remove_tree, scratch_folder
 from accel_doctor.builders.inputs.store import File
 from accel_doctor.builders.matrix.model import Cell
 from accel_doctor.builders.pipeline import cache
+from accel_doctor.builders.pipeline.head_start import HeadStart
 from accel_doctor.builders.pipeline.journal import Journal, Stage
 from accel_doctor.builders.runners.diagnose import stage_failure
 from accel_doctor.builders.runners.interface import Image, Runner, Task, TaskOutcome
@@ -53,6 +55,7 @@ class Stages:
         self._cell, self._runner, self._journal = cell, runner, journal
         self._use_cache, self._fresh, self._stop_at = use_cache, fresh, stop_at
         self.asked: set[str] = set()
+        self._begun: dict[str, HeadStart] = {}
 
     def checks_first(self, stage: str) -> bool:
         """Whether to run a stage that only checks. A shell must open even where such a stage fails."""
@@ -64,12 +67,24 @@ class Stages:
             raise StageReached(image, task)
         self.asked.add(task.stage)
 
+    @contextlib.contextmanager
+    def head_start(self, parent: Layer, task: Task) -> Iterator[None]:
+        """Begin a layer that the block will ask for after another stage. No other cell may share it."""
+        key = cache.key_of(parent.key, task)
+        if self._stop_at or not self._runner.kind.overlaps_tasks or cache.recall(key):
+            yield
+            return
+        begun = self._begun[key] = HeadStart(lambda log: self._runner.extend(parent.image, task, log, key))
+        try:
+            yield
+        finally:
+            begun.wait()
+
     def layer(self, parent: Layer, task: Task | None) -> Layer:
         if task is None:
             return parent
         self.arrive(parent.image, task)
         key = cache.key_of(parent.key, task)
-        make = self._runner.assemble if task.stage == "runtime" else self._runner.extend
         with self._journal.stage(task.stage) as stage, exclusively(key, self._journal.check):
             entry = cache.recall(key) if self._may_reuse(key) else None
             image = self._runner.find(parent.image, task, key) if entry else None
@@ -77,7 +92,10 @@ class Stages:
                 stage.cached(entry.log)
                 return Layer(image, key)
             cache.forget(key)  # an image whose making was cut short must never be trusted
-            outcome = make(parent.image, task, stage.log, key)
+            if key in self._begun:
+                outcome = self._begun.pop(key).finish(stage.log)
+            else:
+                outcome = self._runner.extend(parent.image, task, stage.log, key)
             if not outcome.image:
                 raise stage_failure(self._cell, task.stage, outcome, stage.text)
             with scratch_folder() as nothing:

@@ -155,7 +155,6 @@ class Recipe:
             self.cell.smoke.run or f'exec {self._doctor_smoke()} "$@"',
         )
         texts = {**image_scripts("install.py", "runtime.sh"), "smoke.sh": smoke}
-        texts["runtime.Dockerfile"] = resources.read_text("dockerfiles/runtime.Dockerfile")
         files = {**self._doctor(), **_placed("artifacts", artifacts)}
         return Task(self.cell.name, "runtime", "bash scripts/runtime.sh\n", self._image_setup(), files, texts)
 

@@ -109,13 +109,6 @@ class Task:
     def entries(self) -> Iterator[archives.Entry]:
         """All that $DOCTOR_WORK starts with."""
         yield archives.Entry(OUT, archives.FOLDER)
-        yield from self.payload()
-        yield archives.from_bytes(SETUP, _encoded(self.setup))
-        yield archives.from_bytes(SCRIPT, _encoded(self.script))
-        yield archives.from_bytes(ENTRY, _encoded(_ENTERING + self.entry))
-
-    def payload(self) -> Iterator[archives.Entry]:
-        """The trees, files and texts."""
         for tree in self.trees:
             read = archives.read_without_top if tree.without_top else archives.read
             yield archives.Entry(tree.folder, archives.FOLDER)
@@ -124,6 +117,9 @@ class Task:
             yield archives.from_file(name, path)
         for name, text in self.texts.items():
             yield archives.from_bytes(name, _encoded(text))
+        yield archives.from_bytes(SETUP, _encoded(self.setup))
+        yield archives.from_bytes(SCRIPT, _encoded(self.script))
+        yield archives.from_bytes(ENTRY, _encoded(_ENTERING + self.entry))
 
 
 @dataclass(frozen=True)
@@ -202,13 +198,9 @@ class Runner(abc.ABC):
     def extend(self, image: Image, task: Task, log: Log, key: str) -> TaskOutcome:
         """Run with no network, and keep what the task changed as `TaskOutcome.image`, under `key`."""
 
-    def assemble(self, image: Image, task: Task, log: Log, key: str) -> TaskOutcome:
-        """As `extend`, for the runtime image, whose task holds the context of its Dockerfile."""
-        return self.extend(image, task, log, key)
-
     @abc.abstractmethod
     def find(self, image: Image, task: Task, key: str) -> Image | None:
-        """What `extend` or `assemble` made earlier, from the same arguments."""
+        """What `extend` made earlier, from the same arguments."""
 
     def publish(self, image: Image, cell: str) -> Image:
         """Give a cell's runtime image a name that people can remember."""

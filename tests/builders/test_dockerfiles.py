@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import ssl
 import subprocess
 import sys
@@ -10,7 +11,8 @@ import pytest
 from requests import certs
 
 from tests.support import engine
-from tests.support.cli import check
+from tests.support.builds import wheel
+from tests.support.cli import check, doctor
 from tests.support.engine import docker
 from tests.support.examine import write_files
 from tests.support.images import Images
@@ -101,3 +103,14 @@ def test_the_check_stops_the_build_of_an_image_with_no_sdk(images, tmp_path):
     base = site_base(images, engine.tools(), tmp_path)
     built = build(images.name(), "npu", "toolchain", BASE=base, BUILD_PACKAGES="")
     assert built.returncode != 0 and "[sdk-missing]" in built.stdout
+
+
+def test_the_runtime_dockerfile_adds_a_wheel_and_the_doctor(images, tmp_path):
+    wheel(tmp_path / "artifacts", "mine", "2.5")
+    shutil.copytree(CHECKOUT / "dockerfiles/scripts", tmp_path / "scripts")
+    shutil.copy(CHECKOUT / "dockerfiles/runtime.Dockerfile", tmp_path / "Dockerfile")
+    assert doctor("bundle", "-o", tmp_path / "doctor.pyz").status == 0
+    system, name = images.changed(engine.tools(), "python3 -m venv /opt/stack"), images.name()
+    docker("build", "--network=none", "--force-rm", f"--build-arg=BASE={system}", "-t", name, str(tmp_path))
+    programs = "cd /opt/stack/bin && ./python -c 'import mine; print(mine.VERSION)' && ./doctor --version"
+    assert docker("run", "--rm", name, "sh", "-c", programs) == f"2.5\n{doctor('--version').out.strip()}"

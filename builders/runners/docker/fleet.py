@@ -5,7 +5,7 @@ from __future__ import annotations
 from accel_doctor.builders.matrix.model import Cell
 from accel_doctor.builders.runners.cards import CardRequest
 from accel_doctor.builders.runners.docker.engine import Engine
-from accel_doctor.builders.runners.docker.runner import RUNTIME_DOCKERFILE, DockerRunner
+from accel_doctor.builders.runners.docker.runner import DockerRunner
 from accel_doctor.builders.runners.fleet import Fleet
 from accel_doctor.builders.runners.interface import Runner, Task
 from accel_doctor.checks.core.messages import tr
@@ -18,8 +18,6 @@ class DockerFleet(Fleet):
         return self._runner(place.build_host), self._runner(place.smoke_host or place.build_host)
 
     def remarks(self, cell: Cell, task: Task) -> tuple[str, ...]:
-        if task.stage == "runtime":
-            return ("# " + tr("docker build -f {file}, which runs:", file=RUNTIME_DOCKERFILE),)
         access = CardRequest(cell).usual_access()
         if task.stage == "smoke" and access:
             flags = access.docker_flags()

@@ -1,4 +1,4 @@
-"""An engine's images: find, pull, import, build, save and name them."""
+"""An engine's images: find, pull, import, commit, save and name them."""
 
 from __future__ import annotations
 
@@ -70,37 +70,6 @@ class Images:
             for message in api.load_image(chunks):
                 if "error" in message:
                     raise self.engine.refusal(tr("load an image"), message["error"])
-
-    def build(self, context: Iterable[bytes], dockerfile: str, base: Image, log: Log) -> str | None:
-        """With the classic builder and no network. Gives the image's id, or None where a step failed."""
-        made: list[str] = []
-        finished = None
-        try:
-            with self.engine.asking(tr("build an image")) as api:
-                for message in api.build(
-                    fileobj=context,
-                    custom_context=True,
-                    dockerfile=dockerfile,
-                    buildargs={"BASE": base.id},
-                    network_mode="none",
-                    use_config_proxy=False,  # build arguments stay in the history
-                    nocache=True,
-                    forcerm=True,
-                    rm=True,
-                    decode=True,
-                ):
-                    if "error" in message and not message.get("errorDetail", {}).get("code"):
-                        raise self.engine.refusal(tr("build an image"), message["error"])
-                    text = message.get("stream") or message.get("error") or ""
-                    made += re.findall(r"^ ---> ([0-9a-f]{12})$", text.rstrip())
-                    if text.startswith("Successfully built"):
-                        finished = str(api.inspect_image(made[-1])["Id"])
-                    for line in filter(str.strip, re.sub(r"\x1b\[\d*m", "", text).splitlines()):
-                        log(line)
-        finally:
-            if not finished and len(made) > 1:  # the first is the base
-                self.remove(made[-1])
-        return finished
 
     def name(self, image_id: str, name: str) -> Image:
         with self.replacing(name), self.engine.asking(tr("tag {name}", name=name)) as api:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 from typing import Iterator, Sequence
 
-from accel_doctor.builders import archives
 from accel_doctor.builders.events import Log
 from accel_doctor.builders.failure import failure
 from accel_doctor.builders.files import file_chunks, scratch_folder
@@ -35,7 +34,6 @@ from accel_doctor.checks.core.steps import Step, advice
 from accel_doctor.checks.core.text import decode
 from accel_doctor.checks.devices.container import CardAccess
 
-RUNTIME_DOCKERFILE = "runtime.Dockerfile"
 ENVIRONMENT_FILE = "environment"  # a task that leaves `env -0` here sets the variables of its image
 _EMULATORS = "/proc/sys/fs/binfmt_misc"
 
@@ -147,13 +145,6 @@ class DockerRunner(Runner):
             log(tr("committing the image"))
             made = self.images.commit(container, self.image_name(task.stage, key), config)
         return TaskOutcome(0, WORK, image=made)
-
-    def assemble(self, image: Image, task: Task, log: Log, key: str) -> TaskOutcome:
-        self._stop_if_cancelled()
-        made = self.images.build(archives.as_tar(task.payload()), RUNTIME_DOCKERFILE, image, log)
-        if not made:
-            return TaskOutcome(1, WORK)
-        return TaskOutcome(0, WORK, image=self.images.name(made, self.image_name(task.stage, key)))
 
     def publish(self, image: Image, cell: str) -> Image:
         return self.images.name(image.id, f"{labels.PUBLIC_PREFIX}{labels.docker_name(cell)}:latest")

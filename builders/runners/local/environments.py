@@ -80,7 +80,7 @@ def mirror(source: str, target: str) -> None:
 
 def _is_script(path: str, environment: str) -> bool:
     return (
-        os.path.dirname(path) == f"{environment}/bin"
+        path.rpartition("/")[0] == f"{environment}/bin"
         and not os.path.islink(path)
         and (os.path.getsize(path) < _LARGEST_SCRIPT)
     )

@@ -65,6 +65,7 @@ def test_only_a_symbol_that_stops_loading_withholds_the_wheel(tmp_path, cache):
     assert (stages_of(refused)["audit"], faults(refused)) == ("failed", [("error", "undefined-symbol")])
     (kept,) = map(Path, refused.json["findings"][0]["data"]["refused"])
     assert kept.is_file() and kept.parent.name == "refused" and not cell_of(refused)["artifacts"]
+    assert "runtime" not in stages_of(refused) and not cell_of(refused).get("image")
 
     lazy = built("int rare(void) { return absent(); }")
     assert (cell_of(lazy)["status"], faults(lazy)) == ("passed", [("warning", "undefined-symbol")]), lazy

@@ -59,7 +59,7 @@ def test_build_smoke_cache_and_clean_with_private_settings(tmp_path):
         image, secrets = cell["image"], ("hunter22", url[len("http://") :])
         left = [path.read_text(errors="replace") for path in tiny.out.rglob("*") if path.is_file()]
         left += [result.out, result.err, docker("inspect", image), docker("history", "--no-trunc", image)]
-        places = "/etc /run /root /tmp /opt/accel-doctor"
+        places = "/etc /run /root /tmp /opt/stack/bin"
         search = f"grep -rlF -e {secrets[0]} -e {secrets[1]} {places}; echo $SDK_HOME"
         assert not any(secret in text for secret in secrets for text in left)
         assert docker("run", "--rm", image, "sh", "-c", search) == "/opt/my sdk"
