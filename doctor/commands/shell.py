@@ -51,7 +51,8 @@ def command(request: Request, words: tuple[str, ...], verbose: bool, **given: An
                 number=len(others) + 1,
             )
         )
-    stages = [each.name for each in plan(cell, options) if each.name not in ("inputs", "packages")]
+    planned = plan(cell, replace(options, test=True))
+    stages = [each.name for each in planned if each.name not in ("inputs", "packages")]
     stage = given["stage"] or _usual_stage(cell)
     if stage not in stages:
         raise InputError(

@@ -134,6 +134,12 @@ def test_a_debug_build_has_lines_that_lead_to_the_checkout_and_a_shell_runs_a_co
     assert (ran.status, ran.out) == (9, "a  b $HOME -v\n"), ran
 
 
+def test_the_stages_that_a_shell_offers_include_the_tests(tmp_path):
+    tiny = Tiny(tmp_path, runner="local")
+    tiny.define(test={"run": "true"})
+    assert "did you mean 'test'" in tiny.shell("--stage", "tests").err
+
+
 @pytest.mark.parametrize(
     ("options", "complaint"),
     [
