@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import os
 from dataclasses import replace
 from typing import Iterator
@@ -10,10 +11,12 @@ from typing import Iterator
 from accel_doctor.builders.bisect.history import History
 from accel_doctor.builders.bisect.model import BisectSearch, Conclusion, Oracle, TrialVerdict
 from accel_doctor.builders.bisect.variation import with_component
+from accel_doctor.builders.events import Log
 from accel_doctor.builders.files import BISECTIONS, build_dir, digest, exclusively, remove_tree
 from accel_doctor.builders.inputs.worktree import WorkTree
 from accel_doctor.builders.matrix.model import Cell, Component, Source
 from accel_doctor.checks.core.accept import Acceptance
+from accel_doctor.checks.core.credentials import mask_credentials
 from accel_doctor.checks.core.errors import InputError
 from accel_doctor.checks.core.messages import tr
 
@@ -22,12 +25,13 @@ _ANY_WHEEL_VERSION = Acceptance("version-mismatch", ".whl")
 
 
 @contextlib.contextmanager
-def commit_search(cell: Cell, part: Component, good: str, bad: str) -> Iterator[CommitSearch]:
+def commit_search(cell: Cell, part: Component, good: str, bad: str, tell: Log) -> Iterator[CommitSearch]:
     """Resolve the two ends, and hold a private clone for as long as the search lasts."""
     assert part.source
     # Always the same place for one source, so that a later bisection finds this one's build tree.
     place = build_dir(BISECTIONS, digest(part.source.location)[:20])
-    with exclusively(place):
+    waiting = tr("waiting for another bisection of {source}", source=mask_credentials(part.source.location))
+    with exclusively(place, functools.lru_cache(1)(lambda: tell(waiting))):  # told once
         original = _original(part, part.source, place)
         ends = [_end(original, part.source, *each) for each in (("--good", good), ("--bad", bad))]
         if ends[0] == ends[1]:
@@ -41,6 +45,9 @@ def commit_search(cell: Cell, part: Component, good: str, bad: str) -> Iterator[
             raise InputError(
                 tr("--good {good} and --bad {bad} have no history in common", good=good, bad=bad)
             )
+        tree = WorkTree.around(part.checkout) if part.checkout else None
+        if tree and tree.is_dirty(copied=()):
+            tell(tr("{checkout} has uncommitted changes, which no trial builds", checkout=part.checkout))
         try:
             yield CommitSearch(cell, part, original, original.clone(f"{place}/clone"), ends[0], ends[1])
         finally:

@@ -11,17 +11,20 @@ from accel_doctor.checks.core.errors import InputError
 from accel_doctor.checks.core.messages import tr
 from accel_doctor.checks.core.process import Completed
 from accel_doctor.checks.core.target import Target
-from accel_doctor.checks.source.git import GITLINK, git
+from accel_doctor.checks.source.git import GITLINK, declared_submodules, git
 
 _SECONDS = 4 * 3600
 _PROTOCOLS = "file:git:http:https:ssh"
 
 
 class History:
-    """The repository whose work tree, or bare folder, is `folder`."""
+    """The repository whose work tree, or bare folder, is `folder`.
 
-    def __init__(self, folder: str) -> None:
-        self.folder = folder
+    With `is_store`, it is git's folder for a submodule, whose settings may name a work tree that is gone.
+    """
+
+    def __init__(self, folder: str, is_store: bool = False) -> None:
+        self.folder, self._is_store = folder, is_store
 
     @classmethod
     def mirror(cls, url: str, folder: str) -> History:
@@ -40,8 +43,9 @@ class History:
     def run(self, *arguments: str, protocols: str = "none") -> Completed:
         # Naming the folder also lets git read a repository that another user owns.
         own = os.path.join(self.folder, ".git")
-        place = f"--git-dir={own if os.path.exists(own) else self.folder}"
-        return git(Target(), place, *arguments, cwd=self.folder, protocols=protocols, seconds=_SECONDS)
+        places = [f"--git-dir={own if os.path.exists(own) else self.folder}"]
+        places += [f"--work-tree={self.folder}"] if self._is_store else []
+        return git(Target(), *places, *arguments, cwd=self.folder, protocols=protocols, seconds=_SECONDS)
 
     def output(self, *arguments: str, protocols: str = "none") -> str:
         """Return what a git command prints. Its failure is an `InputError`."""
@@ -88,9 +92,10 @@ class History:
             remove_tree(os.path.join(self.folder, path))
         self.output("checkout", "-q", "--force", "--detach", "--no-recurse-submodules", commit)
         self.output("clean", "-qffdx")
+        declared = declared_submodules(Target(), self.folder)
         for path, pinned in wanted.items():
-            theirs, ours = (History(os.path.join(each.folder, path)) for each in (original, self))
-            if os.path.exists(f"{theirs.folder}/.git"):
+            theirs = original._submodule(path, declared.get(path, {}).get("name", path))
+            if theirs:
                 if not theirs.commit(pinned):
                     message = tr(
                         "{folder} lacks the commit {commit}; run git fetch there",
@@ -98,8 +103,18 @@ class History:
                         commit=pinned,
                     )
                     raise InputError(message)
+                ours = History(os.path.join(self.folder, path))
                 exists = os.path.exists(f"{ours.folder}/.git")
                 (ours if exists else theirs.clone(ours.folder)).check_out(pinned, theirs)
+
+    def _submodule(self, path: str, name: str) -> History | None:
+        """Find a submodule's repository. git keeps it by name, also after it was moved or removed."""
+        folder = os.path.join(self.folder, path)
+        if os.path.exists(f"{folder}/.git"):
+            return History(folder)
+        is_left_out = os.path.isdir(folder) and not os.listdir(folder)
+        store = self._path(f"modules/{name}")
+        return History(store, is_store=True) if os.path.isdir(store) and not is_left_out else None
 
     def _submodules(self, commit: str) -> dict[str, str]:
         rows = re.findall(rf"(?:^|\0){GITLINK} \w+ (\w+)\t([^\0]+)", self.output("ls-tree", "-rz", commit))

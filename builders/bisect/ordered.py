@@ -10,7 +10,7 @@ from packaging.version import InvalidVersion, Version
 from accel_doctor.builders.bisect.model import BisectSearch, Conclusion, Oracle, TrialVerdict
 from accel_doctor.builders.matrix.model import Cell
 from accel_doctor.checks.catalog import versions
-from accel_doctor.checks.core.errors import InputError
+from accel_doctor.checks.core.errors import InputError, nearest
 from accel_doctor.checks.core.messages import tr
 
 
@@ -48,16 +48,30 @@ def from_good_to_bad(good: str, bad: str, listed: Sequence[str]) -> list[str]:
     """Return the ends with the listed values between them: by version, or else in the list's own order."""
     values = list(dict.fromkeys((*listed, good, bad)))
     by_version = _by_version(values)
-    if by_version and by_version.index(good) > by_version.index(bad):
+    if not by_version:
+        _require_listed(good, bad, listed)
+    elif by_version.index(good) > by_version.index(bad):
         message = tr(
             "--good {good} is newer than --bad {bad}: the ends are the wrong way round", good=good, bad=bad
         )
         raise InputError(message)
-    if not (by_version or {good, bad} <= set(listed)):
-        return [good, bad]
     values = by_version or values
     first, last = values.index(good), values.index(bad)
     return values[first : last + 1] if first < last else values[last : first + 1][::-1]
+
+
+def _require_listed(good: str, bad: str, listed: Sequence[str]) -> None:
+    """Refuse an end that has no place among the listed values: none could be said to lie between."""
+    are_versions = bool(_by_version(listed))
+    for flag, end in (("--good", good), ("--bad", bad)):
+        if end not in listed and not (are_versions and _by_version([*listed, end])):
+            message = tr(
+                "{flag} {value}: the matrix lists no such value; {hint}",
+                flag=flag,
+                value=end,
+                hint=nearest(end, listed),
+            )
+            raise InputError(message)
 
 
 def _by_version(values: Sequence[str]) -> list[str] | None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import functools
+import re
 from typing import ContextManager
 
 from packaging.utils import canonicalize_name
@@ -13,6 +14,7 @@ from accel_doctor.builders.bisect.model import BisectSearch, Question
 from accel_doctor.builders.bisect.ordered import OrderedSearch, from_good_to_bad
 from accel_doctor.builders.bisect.releases import IndexPackage, packages_of, releases_between
 from accel_doctor.builders.bisect.variation import Variations, setting_key
+from accel_doctor.builders.events import Log
 from accel_doctor.builders.matrix.model import CHECKOUT, GIT, Cell, Component
 from accel_doctor.checks.core.errors import InputError, nearest
 from accel_doctor.checks.core.messages import tr
@@ -25,18 +27,24 @@ _OF_RELEASES = ("wheel", "version")
 _MARK = "0.0.12345"  # a value by which a setting can be followed into the recipe
 
 
-def search_for(question: Question, variations: Variations) -> ContextManager[BisectSearch]:
-    """Make the search over anything but `options`. Ends that make no sense raise `InputError`."""
+def search_for(
+    question: Question, variations: Variations, tell: Log = lambda _: None
+) -> ContextManager[BisectSearch]:
+    """Make the search over anything but `options`. Ends that make no sense raise `InputError`.
+
+    `tell` takes remarks for the user.
+    """
     if len(question.good) > 1 or len(question.bad) > 1:
         raise InputError(tr("give --good and --bad once each; only --over options takes several"))
     (good,), (bad,) = question.good, question.bad
     _require_different(good, bad)
     if question.between:
-        return contextlib.nullcontext(_of_setting(question, variations, [good, *question.between, bad]))
+        between = (value for value in dict.fromkeys(question.between) if value not in (good, bad))
+        return contextlib.nullcontext(_of_setting(question, variations, [good, *between, bad]))
     cell, key = variations.base, setting_key(question.over)
     part = _with_commits(variations, key)
     if part:
-        return commit_search(cell, part, good, bad)
+        return commit_search(cell, part, good, bad, tell)
     setting, package = _with_releases(variations, question.over)
     if package:
         good, bad, releases = releases_between(package, cell, good, bad)
@@ -48,6 +56,10 @@ def search_for(question: Question, variations: Variations) -> ContextManager[Bis
     return contextlib.nullcontext(_of_setting(question, variations, []))
 
 
+def between_refused(over: str) -> InputError:
+    return InputError(tr("--between lists values of one key of --set, and --over {over} is none", over=over))
+
+
 def _require_different(good: str, bad: str) -> None:
     if good == bad:
         raise InputError(tr("--good and --bad are both {value}, so there is nothing to bisect", value=good))
@@ -57,6 +69,8 @@ def _of_setting(question: Question, variations: Variations, values: list[str]) -
     """Search the user's `values`, or else those that the matrix lists."""
     cell, key = variations.base, setting_key(question.over)
     if key not in cell.values and "." not in key:
+        if values:
+            raise between_refused(question.over)
         known = (*cell.values, *(part.role for part in cell.components), "ref", OPTIONS)
         hint = nearest(key, dict.fromkeys(known))
         message = tr(
@@ -73,7 +87,9 @@ def _of_setting(question: Question, variations: Variations, values: list[str]) -
         )
         good, bad = ends
         _require_different(good, bad)
-        values = from_good_to_bad(good, bad, variations.listed_values(key))
+        # Only an axis has an order. A switch may well be good at 1 and bad at 0.
+        is_axis = key in cell.axes
+        values = from_good_to_bad(good, bad, variations.listed_values(key)) if is_axis else [good, bad]
     return _setting_search(variations, key, values)
 
 
@@ -114,6 +130,8 @@ def _with_releases(variations: Variations, over: str) -> tuple[str, IndexPackage
         return key, next((each for each in marked if f"=={_MARK}" in each.text), None)
     role, _, rest = key.partition(".")
     name = over[len(_ANY_WHEEL) :] if over.startswith(_ANY_WHEEL) else over
+    if name != over and not re.fullmatch(r"[A-Za-z0-9][\w.-]*", name):
+        raise InputError(tr("--over {over}: give just a package's name, as in wheel:numpy", over=over))
     for part in cell.components:
         for place, package in enumerate(packages_of(part)):
             is_the_part = not place and (package.is_sdist or not part.source)

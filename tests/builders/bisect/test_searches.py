@@ -1,5 +1,7 @@
 """The searches themselves, against real repositories and indexes. A function stands in for the build."""
 
+import contextlib
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -75,6 +77,26 @@ def test_the_plugin_follows_a_framework_that_it_is_tied_to():
 def test_the_user_can_list_the_values_of_any_key(tmp_path):
     with searching(of_tiny(tmp_path), "base.image", "a:1", "a:4", ("a:2", "a:3")) as search:
         assert [search.cell(value).base.image for value in all_values(search)] == ["a:1", "a:2", "a:3", "a:4"]
+
+
+def test_a_value_that_is_listed_twice_is_one_candidate(tmp_path):
+    with searching(of_tiny(tmp_path, options={"a": "0"}), "a", "0", "3", tuple("01321")) as search:
+        assert all_values(search) == list("0123")
+
+
+def test_between_needs_a_key_of_set(tmp_path):
+    with pytest.raises(InputError, match="--between lists values of one key of --set"):
+        searching(of_tiny(tmp_path), "ref", "v1", "v3", ("v2",))
+
+
+def test_a_switch_may_be_good_when_on(tmp_path):
+    with searching(of_tiny(tmp_path, options={"fast": "0"}), "fast", "1", "0") as search:
+        assert all_values(search) == ["1", "0"]
+
+
+def test_an_end_may_be_a_version_that_the_matrix_does_not_list(tmp_path):
+    with searching(of_tiny(tmp_path, axes={"sdk": ["1.0", "2.0"]}), "sdk", "1.0", "7.0") as search:
+        assert all_values(search) == ["1.0", "2.0", "7.0"]
 
 
 @pytest.mark.parametrize("over", ["framework", "frame", "Helper_Lib", "wheel:unlisted"])
@@ -165,6 +187,33 @@ def test_submodules_follow_each_commit_from_the_users_own_copies(tmp_path):
             )
 
 
+@pytest.mark.parametrize("change", [("mv", "third party", "moved"), ("rm", "-q", "third party")])
+def test_a_submodule_that_was_moved_or_removed_is_in_the_older_commits(tmp_path, change):
+    inner, _ = history(tmp_path / "inner", 1)
+    origin = repository(tmp_path / "origin", {}, {"third party": inner})
+    git(origin, *change)
+    commit(origin)
+    varied = of_tiny(tmp_path, {"source": {"checkout": str(origin)}})
+    with searching(varied, "ref", "HEAD~1", "HEAD") as search:
+        for value in (search.good, search.bad, search.good):
+            folder = tmp_path / search.cell(value).plugin.checkout
+            assert (folder / "third party/sub/n").exists() == (value == search.good)
+
+
+def test_the_user_is_told_of_uncommitted_changes_and_of_a_wait(tmp_path):
+    origin, _ = history(tmp_path / "origin", 2)
+    varied, told = of_tiny(tmp_path, {"source": {"checkout": str(origin)}}), []
+    question = Question("ref", ("HEAD~1",), ("HEAD",))
+    with contextlib.ExitStack() as first:
+        first.enter_context(search_for(question, varied, told.append))
+        (origin / "sub/n").write_text("not committed")
+        with search_for(question, varied, lambda remark: (told.append(remark), first.close())):
+            assert told == [
+                f"waiting for another bisection of {origin}",
+                f"{origin} has uncommitted changes, which no trial builds",
+            ]
+
+
 @pytest.mark.parametrize(
     "over, good, bad, said",
     [
@@ -176,6 +225,9 @@ def test_submodules_follow_each_commit_from_the_users_own_copies(tmp_path):
         ("sdk", "8.0.0", "8.0.RC3", "the wrong way round"),
         ("sdk", "8.0.rc3", "8.0.RC3", "are both"),
         ("chip", "a", "z", "no chosen stack has it"),
+        ("sdk", "8.0.RC3", "banana", "--bad banana: the matrix lists no such value; choose from 8.0.0"),
+        ("wheel:", "1", "2", "give just a package's name"),
+        ("wheel:numpy<2", "1", "2", "give just a package's name"),
         ("sdkk", "1", "2", "did you mean 'sdk'"),
         ("framework.source.ref", "1", "2", "not built from git"),
     ],
