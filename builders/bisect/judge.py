@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import os
-import shlex
 import time
 from dataclasses import dataclass, replace
 from typing import Iterator
 
+from accel_doctor.builders.bisect.command import own_files
 from accel_doctor.builders.bisect.model import BisectTrial, TrialVerdict
 from accel_doctor.builders.events import Listener
 from accel_doctor.builders.failure import BuildFailure, failure
+from accel_doctor.builders.inputs.gathered import Inputs
 from accel_doctor.builders.matrix.model import Cell
 from accel_doctor.builders.pipeline.build import build
 from accel_doctor.builders.pipeline.options import BuildOptions
@@ -23,7 +24,7 @@ from accel_doctor.checks.core.steps import advice, quote
 
 _CANNOT_JUDGE, _FIRST_FATAL = 125, 128  # exit statuses, as for `git bisect run`
 _OF_THE_MACHINE = ("engine", "disk-full", "resource-limit")  # no other value would fare better
-_SYSTEM_FOLDERS = ("/bin/", "/sbin/", "/usr/", "/lib", "/etc/", "/proc/", "/sys/", "/dev/")
+_TEMPORARY = ("network", "build-oom")  # the same value may build next time
 
 
 @dataclass(frozen=True)
@@ -34,30 +35,19 @@ class Criterion:
     ops: tuple[str, ...] = ()
     repeats: int = 1
 
-    def files(self) -> list[str]:
-        """List the user's own files that the command names, by their absolute paths."""
-        try:
-            words = shlex.split(self.command)
-        except ValueError:
-            words = self.command.split()
-        paths = (os.path.abspath(word.partition("::")[0].rstrip(";")) for word in words)
-        return [
-            path
-            for path in dict.fromkeys(paths)
-            if os.path.isfile(path) and not path.startswith(_SYSTEM_FOLDERS)
-        ]
-
     def applied_to(self, cell: Cell, value: str, contained: bool) -> Cell:
         """Return the cell with this as its smoke."""
         smoke = cell.smoke
         if self.command:
-            files = {f"test/{n}": path for n, path in enumerate(self.files() if contained else ())}
+            files = {f"test/{n}": path for n, path in enumerate(own_files(self.command) if contained else ())}
             run = script(
                 self._preparing(files),
                 exports({"DOCTOR_BISECT_VALUE": value}),
                 f"bash -c {quote(self.command)}",
             )
-            return replace(cell, smoke=replace(smoke, run=run, files=files))
+            # If the stack's own `before` fails, the test has said nothing of this value.
+            before = smoke.before and script(f"trap '[ $? = 0 ] || exit {_CANNOT_JUDGE}' EXIT", smoke.before)
+            return replace(cell, smoke=replace(smoke, run=run, before=before, files=files))
         if not (smoke.framework or smoke.run):
             raise InputError(
                 tr("{stack} declares no smoke test; give one with --test COMMAND", stack=cell.stack)
@@ -79,13 +69,22 @@ class Criterion:
         yield f"mkdir -p {quote(os.getcwd())} && cd {quote(os.getcwd())}"
 
 
+@dataclass(frozen=True)
+class Judgement:
+    """`inputs` are what the trial built. None where its verdict must not be kept for a later run."""
+
+    trial: BisectTrial
+    inputs: Inputs | None = None
+
+
 def judged(
     cell: Cell, value: str, criterion: Criterion, options: BuildOptions, listener: Listener
-) -> BisectTrial:
+) -> Judgement:
     """Build the cell and try it. A fault that would stop every other value too raises `BuildFailure`."""
-    started = time.monotonic()
+    started, taken = time.monotonic(), []
     for attempt in range(1, criterion.repeats + 1):
         (result,) = build([cell], options, listener)
+        taken.append(result.gathered)
         verdict, reason = _verdict(result, criterion)
         if verdict is not TrialVerdict.GOOD:
             if attempt > 1:
@@ -94,7 +93,9 @@ def judged(
                 )
             break
     log = next((stage.log for stage in reversed(result.stages) if stage.log), "")
-    return BisectTrial(value, verdict, reason, cell.name, log, time.monotonic() - started)
+    trial = BisectTrial(value, verdict, reason, cell.name, log, time.monotonic() - started)
+    may_pass = verdict is TrialVerdict.SKIP and any(each.cause in _TEMPORARY for each in result.findings)
+    return Judgement(trial, None if may_pass or Inputs() in taken else taken[0])
 
 
 def _verdict(result: CellResult, criterion: Criterion) -> tuple[TrialVerdict, str]:
@@ -111,6 +112,8 @@ def _verdict(result: CellResult, criterion: Criterion) -> tuple[TrialVerdict, st
             raise BuildFailure(*errors)
         return TrialVerdict.SKIP, errors[0].summary
     if not criterion.command:
+        if errors[0].cause == "disk-full":
+            raise BuildFailure(*errors)
         return TrialVerdict.BAD, errors[0].summary
     if status >= _FIRST_FATAL:
         fix = advice(tr("to count a crash as bad, end the command with: || exit 1"))

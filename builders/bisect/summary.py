@@ -8,9 +8,9 @@ from typing import Any
 from accel_doctor.builders.bisect.model import BisectTrial, Conclusion
 from accel_doctor.builders.bisect.run import Bisection
 from accel_doctor.builders.bisect.subject import OPTIONS
-from accel_doctor.checks.core.findings import ERROR, Finding
+from accel_doctor.checks.core.findings import ERROR, WARNING, Finding
 from accel_doctor.checks.core.messages import labelled, tr
-from accel_doctor.checks.core.report import FAIL, PASS, CheckResult, Report, ReportTable, count
+from accel_doctor.checks.core.report import FAIL, PASS, WARN, CheckResult, Report, ReportTable, count
 from accel_doctor.checks.core.steps import advice
 
 _CHECK = "bisect"
@@ -19,6 +19,7 @@ _CHECK = "bisect"
 def bisect_report(bisection: Bisection) -> Report:
     found, labels = bisection.conclusion, bisection.labels
     findings = bisection.findings or ((_doubt(found, bisection),) if found and found.untested else ())
+    status = FAIL if findings else WARN if bisection.edited else PASS
     rows = tuple((trial.verdict.word, labels[trial.value], trial.reason) for trial in bisection.trials)
     tables = [ReportTable(tr("Trials"), (), rows, ends_in_prose=True)] if rows else []
     summary = tr("stopped; run the same command again to go on")
@@ -28,8 +29,8 @@ def bisect_report(bisection: Bisection) -> Report:
     seconds = sum(trial.seconds for trial in bisection.trials)
     return Report(
         _CHECK,
-        findings,
-        (CheckResult(_CHECK, FAIL if findings else PASS, seconds, summary),),
+        (*findings, *map(_edited, bisection.edited)),
+        (CheckResult(_CHECK, status, seconds, summary),),
         tables=tuple(tables),
         extra={
             _CHECK: {
@@ -67,6 +68,15 @@ def _doubt(found: Conclusion, bisection: Bisection) -> Finding:
     evidence = tuple(labelled("untested", bisection.labels[value]) for value in found.untested)
     fix = advice(tr("the trials say why each was skipped; mend that, and bisect this range again"))
     return Finding(_CHECK, "build-failed", ERROR, summary, evidence, (fix,))
+
+
+def _edited(folder: str) -> Finding:
+    summary = tr(
+        "{folder} changed during the bisection, so the trials did not all build the same source",
+        folder=folder,
+    )
+    fix = advice(tr("bisect again without editing it; if the test writes files there, let git ignore them"))
+    return Finding(_CHECK, "unknown", WARNING, summary, fix=(fix,))
 
 
 def _as_data(trial: BisectTrial) -> dict[str, Any]:

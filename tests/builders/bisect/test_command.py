@@ -111,6 +111,72 @@ def test_an_interrupted_bisection_goes_on_and_repeats_catch_a_flaky_test(tmp_pat
     assert (tmp_path / "runs-1.0").read_text() == "\n\n"
 
 
+def stopped_at_the_second_end(tmp_path, cache):
+    """A bisection that is run inside its checkout, and whose test stops it until the file `go` exists."""
+    tiny = Tiny(tmp_path, cache, runner="local")
+    tiny.define(axes={"sdk": ["1.0", "2.0"]})
+    tiny.out = tiny.source / "doctor-out"
+    write_files(tmp_path, {"t.sh": '[ "$CELL_SDK" = 1.0 ] && exit; [ -e ../go ] || exit 200; exit 1\n'})
+
+    def run(*more):
+        words = arguments(tiny, "sdk", "1.0", "2.0", "--test", "bash ../t.sh", *more)
+        return doctor(*words, env=tiny.env, cwd=tiny.source)
+
+    stopped = run()
+    assert verdicts(stopped) == {"1.0": "good"} and "trying: 2.0" in stopped.findings()[0]["evidence"], (
+        stopped
+    )
+    return tiny, run
+
+
+@pytest.mark.slow
+def test_a_verdict_is_reused_only_while_all_that_it_rests_on_is_the_same(tmp_path, cache):
+    tiny, run = stopped_at_the_second_end(tmp_path, cache)
+
+    def is_reused(*more):
+        return run(*more).json["bisect"]["trials"][0]["resumed"]
+
+    assert run("--locked").status == 2
+    assert is_reused("--jobs", "1", "--lang", "zh")
+    write_files(tiny.source, {"tiny.c": "int answer(void) { return 43; }\n"})
+    assert not is_reused()
+    write_files(tmp_path, {"t.sh": "# edited\n" + (tmp_path / "t.sh").read_text(), "go": ""})
+    ended = run()
+    assert (ended.status, ended.findings()) == (0, []) and "has changed since the interruption" in ended.err
+    assert not is_reused()
+
+
+@pytest.mark.slow
+def test_a_checkout_that_changes_between_trials_gets_a_warning(tmp_path, cache):
+    tiny = Tiny(tmp_path, cache, runner="local")
+    tiny.define(axes={"sdk": ["1.0", "2.0"]})
+    test = f"echo >> '{tiny.source}/tiny.c'; [ $CELL_SDK = 1.0 ]"
+    result = bisect(tiny, "sdk", "1.0", "2.0", "--test", test)
+    (warning,) = result.findings("warning")
+    assert result.status == 0 and f"{tiny.source} changed during the bisection" in warning["summary"]
+
+
+@pytest.mark.slow
+def test_a_disk_that_fills_during_the_smoke_is_no_verdict(tmp_path, cache):
+    tiny = Tiny(tmp_path, cache, runner="local")
+    tiny.define(axes={"sdk": ["1.0", "2.0"]}, smoke={"run": "echo x > /dev/full"})
+    result = bisect(tiny, "sdk", "1.0", "2.0")
+    assert (result.status, result.causes(), verdicts(result)) == (1, ["disk-full"], {}), result
+
+
+@pytest.mark.slow
+def test_a_script_that_fails_before_the_test_is_not_the_tests_verdict(tmp_path, cache):
+    tiny = Tiny(tmp_path, cache, runner="local")
+    tiny.define(axes={"sdk": ["1.0", "2.0"]}, smoke={"before": "[ $CELL_SDK = 1.0 ]; true", "run": "false"})
+    result = bisect(tiny, "sdk", "1.0", "2.0", "--test", "true")
+    assert result.status == 2 and "--bad (2.0) cannot be tried" in result.err, result
+
+
+def test_between_is_refused_for_options(tmp_path, cache):
+    result = bisect(Tiny(tmp_path, cache, runner="local"), "options", "a=0", "a=2", "--between", "a=1")
+    assert result.status == 2 and "--between lists values" in result.err
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize(
     "test, status, said",
