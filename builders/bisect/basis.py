@@ -4,23 +4,14 @@ from __future__ import annotations
 
 import contextlib
 import os
-from dataclasses import fields, replace
+from dataclasses import fields
 from typing import Iterable, Iterator
 
 from accel_doctor.builders.bisect.command import variables_in, watched_files
-from accel_doctor.builders.events import Listener, SingleStage
-from accel_doctor.builders.failure import BuildFailure, expected_faults
 from accel_doctor.builders.files import digest
-from accel_doctor.builders.inputs.acquire import acquire
 from accel_doctor.builders.inputs.gathered import Inputs
-from accel_doctor.builders.inputs.lock import read_lock
-from accel_doctor.builders.inputs.store import Store
-from accel_doctor.builders.inputs.supply import Supplier, Supply
 from accel_doctor.builders.matrix.model import Cell
 from accel_doctor.builders.pipeline.options import BuildOptions
-from accel_doctor.builders.runners.registry import fleet_for
-from accel_doctor.builders.settings.conceal import Concealer
-from accel_doctor.builders.settings.host import read_settings
 from accel_doctor.checks.core.context import Context
 from accel_doctor.checks.core.options import Options
 from accel_doctor.checks.core.target import Target
@@ -44,23 +35,6 @@ def setup_digest(cell: Cell, command: str, options: BuildOptions) -> str:
 def inputs_digest(inputs: Inputs) -> str:
     """Digest what a build took in: its sources, wheels, base image or host tools, and the doctor itself."""
     return digest(repr(inputs))
-
-
-def current_inputs(cell: Cell, options: BuildOptions, listener: Listener) -> Inputs | None:
-    """Get what a build of the cell would take in now, and build nothing. None if that fails."""
-    settings = read_settings(Target())
-    store = Store(options.offline or "", offline=bool(options.offline), thorough=options.locked)
-    supply = Supply(store, settings, read_lock(options.lock, required=options.locked), options.locked)
-    fleet = fleet_for(replace(options, network="none") if options.offline else options, settings)
-    stage = SingleStage(cell.name, "inputs", listener, Concealer(settings, os.environ))
-    inputs = None
-    # A build meets the same failure, and explains it.
-    with contextlib.suppress(BuildFailure), expected_faults(), contextlib.ExitStack() as ending:
-        builder = fleet.runners_for(cell)[0]
-        ending.callback(builder.finish)
-        inputs = acquire(cell, Supplier(supply, cell.name, stage.log), builder, options.test)
-    stage.end(succeeded=inputs is not None)
-    return inputs
 
 
 def _stamps(paths: Iterable[str]) -> Iterator[tuple[str, int, int, int]]:

@@ -7,7 +7,7 @@ import os
 from dataclasses import dataclass, field, replace
 from typing import ContextManager
 
-from accel_doctor.builders.bisect.basis import current_inputs, inputs_digest, setup_digest
+from accel_doctor.builders.bisect.basis import inputs_digest, setup_digest
 from accel_doctor.builders.bisect.differences import BuildSettings, DifferenceSearch
 from accel_doctor.builders.bisect.judge import Criterion, Judgement, judged
 from accel_doctor.builders.bisect.ledger import PastTrial, TrialLedger
@@ -22,6 +22,7 @@ from accel_doctor.builders.inputs.gathered import Inputs
 from accel_doctor.builders.inputs.lock import read_lock
 from accel_doctor.builders.matrix.model import Cell
 from accel_doctor.builders.matrix.select import Request, select
+from accel_doctor.builders.pipeline.build import current_inputs
 from accel_doctor.builders.pipeline.options import BuildOptions
 from accel_doctor.checks.core.errors import InputError
 from accel_doctor.checks.core.findings import Finding

@@ -10,12 +10,14 @@ import time
 from dataclasses import replace
 from typing import Callable, Iterator, Sequence
 
-from accel_doctor.builders.events import Listener
+from accel_doctor.builders.events import Listener, SingleStage
 from accel_doctor.builders.failure import BuildFailure, Cancelled, expected_faults
 from accel_doctor.builders.files import using_cache
+from accel_doctor.builders.inputs.acquire import acquire
+from accel_doctor.builders.inputs.gathered import Inputs
 from accel_doctor.builders.inputs.lock import read_lock
 from accel_doctor.builders.inputs.store import Store
-from accel_doctor.builders.inputs.supply import Supply
+from accel_doctor.builders.inputs.supply import Supplier, Supply
 from accel_doctor.builders.matrix.model import Cell
 from accel_doctor.builders.pipeline.cell import BuildResources, CellBuild, refusal
 from accel_doctor.builders.pipeline.options import BuildOptions
@@ -63,6 +65,19 @@ def shell_in(
     with cell_build.ready() as enter:
         cell_build.result.findings = list(map(shared.conceal.finding, cell_build.result.findings))
         yield enter, cell_build.result
+
+
+def current_inputs(cell: Cell, options: BuildOptions, listener: Listener) -> Inputs | None:
+    """Get what a build of the cell would take in now, and build nothing. None if that fails."""
+    shared, fleet = _resources(options, listener)
+    stage, inputs = SingleStage(cell.name, "inputs", listener, shared.conceal), None
+    # A build meets the same failure, and explains it.
+    with contextlib.suppress(BuildFailure), expected_faults(), contextlib.ExitStack() as ending:
+        builder = fleet.runners_for(cell)[0]
+        ending.callback(builder.finish)
+        inputs = acquire(cell, Supplier(shared.supply, cell.name, stage.log), builder, options.test)
+    stage.end(succeeded=inputs is not None)
+    return inputs
 
 
 def _resources(options: BuildOptions, listener: Listener) -> tuple[BuildResources, Fleet]:
