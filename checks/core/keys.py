@@ -26,3 +26,8 @@ class FoldKey(NamedTuple):
         """Whether it is the other key. A name that ends in `*` stands for all that begin so."""
         is_wildcard = self.name.endswith("*") and other.name.startswith(self.name[:-1])
         return self.kind == other.kind and (self.name == other.name or is_wildcard)
+
+
+def library_stem(library: str) -> str:
+    """What a library is called in every release: `libfoo` for /lib/libfoo.so.1."""
+    return library.rpartition("/")[2].partition(".so")[0]

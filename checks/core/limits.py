@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import contextlib
 import errno
 import resource
-from typing import Any, Callable, Iterable, TypeVar
+import threading
+from typing import Any, Callable, Iterable, Iterator, TypeVar
 
 from accel_doctor.checks.core import steps
 from accel_doctor.checks.core.findings import ERROR, Finding
@@ -35,6 +37,22 @@ def map_in_threads(threads: int, work: Callable[..., Result], *columns: Iterable
 
     with ThreadPoolExecutor(threads) as pool:
         return list(pool.map(work, *columns))
+
+
+@contextlib.contextmanager
+def alongside(extra: Callable[[threading.Event], None]) -> Iterator[None]:
+    """Run `extra` in a thread during the block, if one fits. Its event is set when the block ends."""
+    ended = threading.Event()
+    thread = threading.Thread(target=extra, args=(ended,), daemon=True)
+    if threads_fit():
+        with contextlib.suppress(RuntimeError):  # no thread to spare
+            thread.start()
+    try:
+        yield
+    finally:
+        ended.set()
+        if thread.is_alive():
+            thread.join()
 
 
 def limit_behind(error: BaseException, check: str = "system") -> Finding | None:

@@ -8,6 +8,7 @@ from typing import Mapping
 
 from accel_doctor.checks.catalog.providers import providers
 from accel_doctor.checks.core import records
+from accel_doctor.checks.core.keys import library_stem
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ def suppliers(names: Mapping[str, str]) -> dict[str, str]:
     module, name, header = names.get("module", ""), names.get("name", ""), names.get("header", "")
     holder = module.partition(".")[0] or names.get("kind", "").rpartition(".")[2]
     spellings = [f"{holder}.{name}", "" if module else name] if name else [module]
-    tool, library = names.get("tool", "").rpartition("/")[2], names.get("library", "").partition(".so")[0]
+    tool, library = names.get("tool", "").rpartition("/")[2], library_stem(names.get("library", ""))
     folder = header.rpartition("/")[0]
     system = _first("system", library, header, folder + "/", folder.partition("/")[0] + "/", tool, *spellings)
     facts = {

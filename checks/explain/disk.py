@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from accel_doctor.checks.core.context import Context
 from accel_doctor.checks.core.findings import Finding
+from accel_doctor.checks.core.keys import library_stem
 from accel_doctor.checks.core.messages import tr
 from accel_doctor.checks.diagnosis.causes import catalogue
 from accel_doctor.checks.diagnosis.evidence import WayToSettle
@@ -24,7 +25,7 @@ def decided_by_disk(finding: Finding, context: Context) -> Finding:
         or context.target.kind == "snapshot"
     ):
         return finding
-    stem = glob.escape(library.partition(".so")[0])
+    stem = glob.escape(library_stem(library))
     copies = [
         (path, fix)
         for folder, fix in library_folders(context)

@@ -7,6 +7,7 @@ import re
 from dataclasses import dataclass
 
 from accel_doctor.checks.core.context import Context
+from accel_doctor.checks.core.keys import library_stem
 from accel_doctor.checks.core.redact import redact
 from accel_doctor.checks.core.target import Target
 from accel_doctor.checks.elf.layout import ElfError
@@ -141,15 +142,15 @@ def _linked(context: Context, users: tuple[str, ...], files: list[str], refusal:
     if "undefined symbol" in refusal:
         parsed = filter(None, map(Files(context.target).elf, files))
         names = [name for elf in parsed for name in elf.needed]
-    stems, graph = set(map(_stem, names)), dependencies(context)
+    stems, graph = set(map(library_stem, names)), dependencies(context)
     required = {need.found for user in users for need in graph.of(user) if need.found and stems}
     return tuple(
-        sorted(it.name for it in required if stems & set(map(_stem, metadata.libraries(context.target, it))))
+        sorted(
+            it.name
+            for it in required
+            if stems & set(map(library_stem, metadata.libraries(context.target, it)))
+        )
     )
-
-
-def _stem(library: str) -> str:
-    return os.path.basename(library).partition(".so")[0]
 
 
 def _stage(session: ImportSession) -> tuple[str, str]:

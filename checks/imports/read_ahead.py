@@ -6,7 +6,7 @@ import contextlib
 import os
 import re
 import threading
-from typing import Iterator
+from typing import ContextManager, Iterator
 
 from accel_doctor.checks.core import limits
 from accel_doctor.checks.core.context import Context, probe
@@ -23,12 +23,11 @@ def loaded_files(context: Context) -> Files:
     return Files(context.target)
 
 
-@contextlib.contextmanager
-def reading_ahead(context: Context, traces: str) -> Iterator[None]:
+def reading_ahead(context: Context, traces: str) -> ContextManager[None]:
     """Follow the loader's traces, whose paths start with `traces`. What is missed is read when asked for."""
-    files, ended = context.get(loaded_files), threading.Event()
+    files = context.get(loaded_files)
 
-    def follow() -> None:
+    def follow(ended: threading.Event) -> None:
         positions: dict[str, int] = {}
         with contextlib.suppress(OSError):
             while not ended.wait(_POLL_SECONDS):
@@ -37,16 +36,7 @@ def reading_ahead(context: Context, traces: str) -> Iterator[None]:
                     if elf:
                         elf.tls_relocations()
 
-    follower = threading.Thread(target=follow, daemon=True)
-    if limits.threads_fit():
-        with contextlib.suppress(RuntimeError):  # no thread to spare
-            follower.start()
-    try:
-        yield
-    finally:
-        ended.set()
-        if follower.is_alive():
-            follower.join()
+    return limits.alongside(follow)
 
 
 def _newly_loaded(traces: str, positions: dict[str, int]) -> Iterator[str]:

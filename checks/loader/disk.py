@@ -7,6 +7,7 @@ import re
 from typing import Iterable, Iterator, Sequence
 
 from accel_doctor.checks.catalog.vendors import vendors
+from accel_doctor.checks.core.keys import library_stem
 from accel_doctor.checks.core.messages import tr
 from accel_doctor.checks.ldso.model import Process
 from accel_doctor.checks.ldso.search import CACHE, DEFAULT, LibraryCandidate, Loaded
@@ -97,7 +98,7 @@ class LibrariesOnDisk:
 
     def other_releases(self, name: str, loaded: Loaded) -> list[str]:
         """Files such as libfoo.so.2, when libfoo.so.1 is wanted."""
-        stem = name.partition(".so")[0] + ".so"
+        stem, name = f"{library_stem(name)}.so", os.path.basename(name)
         paths = (path for path in self.linkable(loaded) if os.path.basename(path).startswith(stem))
         return [found.path for found in self.loadable(paths) if os.path.basename(found.path) != name]
 

@@ -7,6 +7,7 @@ import re
 from dataclasses import replace
 from typing import Iterable, Iterator, NamedTuple
 
+from accel_doctor.checks.core.keys import library_stem
 from accel_doctor.checks.core.messages import joined, labelled, tr
 from accel_doctor.checks.elf import demangle
 from accel_doctor.checks.elf.symbols import Reference
@@ -157,11 +158,11 @@ class SymbolFaults:
         self, wanted: frozenset[Reference], candidates: Iterable[LibraryCandidate]
     ) -> tuple[list[LibraryCandidate], frozenset[Reference]]:
         """Libraries outside the scope that define the symbols, and the symbols that none defines."""
-        linked = {_stem(member.elf.soname or member.name) for member in (self._loaded, *self._scope)}
+        linked = {library_stem(member.elf.soname or member.name) for member in (self._loaded, *self._scope)}
         providers = []
         for found in candidates:
             name = (found.elf and found.elf.soname) or os.path.basename(found.path)
-            if found.elf and _stem(name) not in linked and not _INTERPOSER.match(name):
+            if found.elf and library_stem(name) not in linked and not _INTERPOSER.match(name):
                 left = self._process.lacking(wanted, [found.elf])
                 if left != wanted:
                     providers.append(found)
@@ -230,10 +231,6 @@ class SymbolFaults:
                     offered = demangle.parse(other) or demangle.Demangled(other, other, other)
                     if _without_abi(offered.name) == _without_abi(wanted.name):
                         yield Lookalike(wanted.text, offered.text, member)
-
-
-def _stem(name: str) -> str:
-    return name.partition(".so")[0]
 
 
 def _is_module(found: LibraryCandidate) -> bool:

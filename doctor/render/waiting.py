@@ -6,8 +6,9 @@ import contextlib
 import itertools
 import sys
 import threading
-from typing import Callable, Iterator
+from typing import Callable, ContextManager
 
+from accel_doctor.checks.core.limits import alongside
 from accel_doctor.checks.core.messages import tr
 from accel_doctor.checks.core.steps import printable
 from accel_doctor.doctor.language import translate
@@ -16,12 +17,10 @@ from accel_doctor.doctor.render.style import terminal_columns, wrap
 PATIENCE_SECONDS = 5.0
 
 
-@contextlib.contextmanager
-def sign_of_life(timeout: float, activity: Callable[[], str]) -> Iterator[None]:
+def sign_of_life(timeout: float, activity: Callable[[], str]) -> ContextManager[None]:
     """After a while, keep one line up to date with what is going on. `timeout` is each child's limit."""
-    done = threading.Event()
 
-    def speak() -> None:
+    def speak(done: threading.Event) -> None:
         if done.wait(PATIENCE_SECONDS):
             return
         _show(
@@ -37,16 +36,7 @@ def sign_of_life(timeout: float, activity: Callable[[], str]) -> Iterator[None]:
                 break
         _show(f"\r{' ' * shown}\r")
 
-    speaker = threading.Thread(target=speak, daemon=True)
-    if sys.stderr.isatty():
-        with contextlib.suppress(RuntimeError):  # no thread to spare
-            speaker.start()
-    try:
-        yield
-    finally:
-        done.set()
-        if speaker.is_alive():
-            speaker.join()
+    return alongside(speak) if sys.stderr.isatty() else contextlib.nullcontext()
 
 
 def _show(text: str) -> None:
