@@ -7,7 +7,7 @@ from typing import Iterator, Sequence
 
 from accel_doctor.checks.core import steps
 from accel_doctor.checks.core.findings import ERROR, INFO, WARNING, Finding
-from accel_doctor.checks.core.messages import labelled, tr
+from accel_doctor.checks.core.messages import tr
 from accel_doctor.checks.core.steps import Step
 from accel_doctor.checks.links.addresses import Address
 from accel_doctor.checks.links.facts import CardPort, Fabric
@@ -18,7 +18,7 @@ from accel_doctor.checks.links.wording import cards_named, link_fault
 def hint(library: CollectiveLibrary, action: str, card: int) -> list[Step]:
     """The vendor's command for an action. It is advice, because the user has to fill in or weigh it."""
     command = library.commands.get(action)
-    return [steps.advice(labelled("as root", command.format(card=card)))] if command else []
+    return [steps.advice(tr("as root: {command}", command=command.format(card=card)))] if command else []
 
 
 def port_faults(library: CollectiveLibrary, fabric: Fabric) -> Iterator[Finding]:

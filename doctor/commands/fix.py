@@ -11,7 +11,7 @@ from accel_doctor.checks.core.errors import InputError
 from accel_doctor.checks.core.messages import tr
 from accel_doctor.checks.core.report import Report, ReportTable
 from accel_doctor.checks.core.steps import ADVICE, printable
-from accel_doctor.checks.fix.apply import Repair
+from accel_doctor.checks.fix.apply import DECLINED, DONE, FAILED, FUTILE, Repair
 from accel_doctor.checks.fix.plan import AUTOMATIC, CONFIRMED, SHELL, YOURS, Action, plan
 from accel_doctor.checks.fix.saving import SavedWork
 from accel_doctor.doctor.commands.common import emit, output_options, strict_option
@@ -25,6 +25,7 @@ _WHO = {
     SHELL: 'eval "$(doctor env)"',
     YOURS: tr("you"),
 }
+_RESULTS = {DONE: tr("done"), FAILED: tr("failed"), DECLINED: tr("declined"), FUTILE: tr("futile")}
 
 
 @click.command("fix")
@@ -86,10 +87,17 @@ def _outcome(repair: Repair) -> Report:
         for each in repair.attempts
     ]
     cured = [{"check": each.check, "cause": each.cause, "summary": each.summary} for each in repair.cured]
-    rows = [(each["result"], text) for each in attempts for text in (each["command"], each["detail"]) if text]
-    rows += [("cured", each["summary"]) for each in cured]
+    rows = [
+        (_RESULTS[each["result"]], text)
+        for each in attempts
+        for text in (each["command"], each["detail"])
+        if text
+    ]
+    rows += [(tr("cured"), each["summary"]) for each in cured]
     table = ReportTable(
-        tr("Applied") if attempts else tr("Nothing was changed: no step is safe to run."), (), tuple(rows)
+        tr("Applied") if attempts else tr("Nothing was changed: there is no step for --apply to run."),
+        (),
+        tuple(rows),
     )
     tables = [table]
     if repair.saved:

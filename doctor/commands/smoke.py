@@ -14,7 +14,7 @@ import click
 from accel_doctor.checks.core import storage
 from accel_doctor.checks.core.accept import accept_in
 from accel_doctor.checks.core.errors import InputError, nearest
-from accel_doctor.checks.core.messages import labelled, tr
+from accel_doctor.checks.core.messages import tr
 from accel_doctor.checks.core.report import Report, ReportTable
 from accel_doctor.checks.core.target import Target
 from accel_doctor.checks.smoke import baseline, contracts, profiles, suite
@@ -175,6 +175,6 @@ def _progress() -> Iterator[Callable[[str], None]]:
     def log(text: str) -> None:
         if ":" not in text:  # a part's name, and not a step within it such as "speed: relu"
             with contextlib.suppress(OSError):
-                tell(labelled("smoke", text))
+                tell(tr("smoke") + ": " + text)
 
     yield log

@@ -43,13 +43,10 @@ def progress(verbose: bool = False) -> Iterator[Listener]:
 
 
 def describe(event: Event) -> str:
-    took = (
-        tr("in {duration}", duration=_duration(event.seconds))
-        if event.kind in (events.DONE, events.FAILED)
-        else ""
-    )
     what = "|" if event.kind == events.OUTPUT else _KINDS.get(event.kind, event.kind)
-    parts = (f"{event.cell}  {event.stage:9}", what, took, _plain(translate(event.text)))
+    if event.kind in (events.DONE, events.FAILED):
+        what = tr("{ended} in {duration}", ended=what, duration=_duration(event.seconds))
+    parts = (f"{event.cell}  {event.stage:9}", what, _plain(translate(event.text)))
     return " ".join(map(translate, filter(None, parts)))
 
 
@@ -59,7 +56,7 @@ def _plain(text: str) -> str:
 
 def _duration(seconds: float) -> str:
     return (
-        f"{seconds:.1f} s"
+        tr("{seconds:.1f} s", seconds=seconds)
         if seconds < 60
         else tr("{minutes} min {seconds} s", minutes=int(seconds // 60), seconds=int(seconds % 60))
     )
@@ -103,9 +100,10 @@ class _Board:
     def __rich__(self) -> Any:
         from rich.text import Text
 
+        now = time.monotonic()
         lines = [
             Text.assemble(
-                (f"{event.cell}  {event.stage:9} {_duration(time.monotonic() - started)}  ", "bold"),
+                (f"{event.cell}  {event.stage:9} {translate(_duration(now - started))}  ", "bold"),
                 (_plain(event.text[:300]), "dim"),
             )
             for started, event in list(self._running.values())

@@ -33,6 +33,13 @@ def test_apply_asks_before_pip_and_reports_the_cure(tmp_path, flags, typed, resu
     assert (ran.status == 0) == bool(ran.json["cured"]) == (fault.run() is None) == (result == "done")
 
 
+def test_what_became_of_a_step_is_translated(tmp_path):
+    fault = faults.absent_requirement(tmp_path)
+    options = ["--apply", *arguments(fault), "--only", "python", "--lang", "zh"]
+    shown = doctor("fix", *options, env=fault.variables, input="n\n").out
+    assert "未获同意" in shown and "declined" not in shown
+
+
 @pytest.mark.full
 def test_env_cures_a_fault_that_another_hides_and_then_has_nothing_to_add(tmp_path):
     folder = tmp_path / "it's_$(touch_made)"
