@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from dataclasses import replace
 from typing import Any, Iterator, Sequence
 
@@ -10,8 +11,9 @@ from packaging.utils import canonicalize_name
 from accel_doctor.checks.core.findings import fold
 from accel_doctor.checks.core.messages import joined, tr
 from accel_doctor.checks.core.report import Report, ReportTable
-from accel_doctor.checks.core.steps import Step, advice
+from accel_doctor.checks.core.steps import Step, advice, source
 from accel_doctor.checks.setup.answer import SetupAnswer
+from accel_doctor.checks.setup.environment import PythonEnvironment
 from accel_doctor.checks.setup.plan import SetEntry, SetupPlan
 from accel_doctor.checks.table.constraints import PIP_KINDS
 from accel_doctor.doctor.render.script import script
@@ -34,7 +36,7 @@ def applied_report(plan: SetupPlan, planned: Report, done: Sequence[Step], outco
     is_checked = bool(outcome.checks)
     left = [*plan.system, *plan.proof[1:]] if is_checked else []
     if is_checked and plan.environment:
-        left.append(advice(tr("The packages are in this Python: {python}", python=plan.environment.python)))
+        left += _activation(plan.environment)
     tables = [planned.tables[0], script(tr("Done"), done), script(tr("Left for you"), left)]
     applied = [{"command": step.line, "result": "done", "detail": ""} for step in done]
     return replace(
@@ -44,6 +46,17 @@ def applied_report(plan: SetupPlan, planned: Report, done: Sequence[Step], outco
         tables=tuple(table for table in tables if table.rows),
         extra={**planned.extra, "applied": applied},
     )
+
+
+def _activation(environment: PythonEnvironment) -> list[Step]:
+    """Say how to use the environment. One of conda's has no script of its own."""
+    activate = f"{environment.folder}/bin/activate"
+    if not os.path.isfile(activate):
+        return [advice(tr("The packages are in this Python: {python}", python=environment.python))]
+    return [
+        advice(tr("To use the packages, activate their environment in each new shell:")),
+        source(activate),
+    ]
 
 
 def _set_table(plan: SetupPlan, is_met: bool, verbose: bool) -> ReportTable:

@@ -28,7 +28,7 @@ def setup(tmp_path):
         "PIP_TARGET": tmp_path / "elsewhere",
     }
     arguments = ("--backend", "cpu", "--apply", "--format", "json")
-    return lambda *more, **options: doctor("setup", *more, *arguments, env=env, cwd=tmp_path, **options)
+    return lambda *more, **options: doctor("setup", *arguments, *more, env=env, cwd=tmp_path, **options)
 
 
 def version_in(folder):
@@ -53,6 +53,10 @@ def test_it_asks_then_makes_an_environment_and_then_changes_that_one(setup, tmp_
     )
     assert version_in(tmp_path / "doctor-env") == "1.0.0"
     assert not (tmp_path / "elsewhere").exists()
+
+
+def test_it_ends_with_the_line_that_activates_the_environment(setup, tmp_path):
+    assert f"\nsource {tmp_path}/doctor-env/bin/activate\n" in setup("toy", "--yes", "--format", "text").out
 
 
 def test_a_named_environment_is_used_and_a_failure_is_told(setup, tmp_path):
