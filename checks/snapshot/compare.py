@@ -92,11 +92,13 @@ def _note(difference: Difference) -> Finding:
         before, after = good.split(":"), bad.split(":")
         evidence = [labelled("only good", entry) for entry in before if entry not in after]
         evidence += [labelled("only bad", entry) for entry in after if entry not in before]
-        summary = tr(
-            "{name} has {entries}",
-            name=name,
-            entries=tr("other entries") if evidence else tr("the same entries in another order"),
-        )
+        if evidence:
+            entries = tr("other entries")
+        elif list(dict.fromkeys(before)) == list(dict.fromkeys(after)):
+            entries = tr("the same entries in the same order, but for repeats")
+        else:
+            entries = tr("the same entries in another order")
+        summary = tr("{name} has {entries}", name=name, entries=entries)
         evidence = evidence or [labelled("good", good), labelled("bad", bad)]
         return Finding(CHECK, difference.trait.cause, INFO, summary, tuple(evidence), data=data)
     summary = tr(

@@ -47,6 +47,14 @@ def test_a_change_of_order_is_told_from_a_change_of_entries(tmp_path):
     assert "another order" in order.summary and entries.evidence == ("only good: /b", "only bad: /c")
 
 
+def test_a_repeated_entry_is_not_called_another_order(tmp_path):
+    good, bad = Machine(tmp_path), Machine(tmp_path)
+    good.env.update(LD_LIBRARY_PATH="/a:/b")
+    bad.env.update(LD_LIBRARY_PATH="/a:/b:/a")
+    (note,) = difference(good, bad).findings
+    assert "but for repeats" in note.summary
+
+
 def test_what_one_snapshot_lacks_is_not_called_a_difference(tmp_path):
     machine = Machine(tmp_path).ascend().torch_npu()
     report = difference(machine, machine, "system")
