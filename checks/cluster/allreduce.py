@@ -12,6 +12,7 @@ from accel_doctor.checks.cluster.errands import PYTHON, Errand, LiveHosts, NoRep
 from accel_doctor.checks.cluster.job import JobPlan
 from accel_doctor.checks.core import resources
 from accel_doctor.checks.core.messages import joined, tr
+from accel_doctor.checks.core.numbers import speed
 
 _SCRIPT, _ADAPTER = "rank_script.py", "links_rank.py"
 _MOST_BYTES_ON_CPU, _MOST_BYTES_ON_CARDS = 16 << 20, 256 << 20
@@ -28,11 +29,6 @@ class AllReduce:
 
     def __str__(self) -> str:
         return joined("; ", self.errors) or speed(self.bytes_per_second)
-
-
-def speed(bytes_per_second: float) -> str:
-    gigabytes = bytes_per_second / 1e9
-    return f"{gigabytes:.1f} GB/s" if gigabytes >= 1 else f"{gigabytes * 1000:.1f} MB/s"
 
 
 def all_reduce(

@@ -5,7 +5,8 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Iterable, Iterator, Mapping, Sequence
 
-from accel_doctor.checks.cluster.allreduce import AllReduce, all_reduce, speed
+from accel_doctor.checks.catalog.vendors import CPU
+from accel_doctor.checks.cluster.allreduce import AllReduce, all_reduce
 from accel_doctor.checks.cluster.dialling import blocked_connections
 from accel_doctor.checks.cluster.errands import LiveHosts
 from accel_doctor.checks.cluster.job import JobPlan, JobRequest, plan_job
@@ -18,6 +19,7 @@ from accel_doctor.checks.core import steps
 from accel_doctor.checks.core.errors import Unavailable
 from accel_doctor.checks.core.findings import ERROR, INFO, WARNING, Finding
 from accel_doctor.checks.core.messages import labelled, tr
+from accel_doctor.checks.core.numbers import speed
 from accel_doctor.checks.core.report import count
 
 
@@ -37,6 +39,7 @@ def judge_collectives(
         return _not_run(tr("fewer than two hosts are left without a fault"), hosts, findings), []
     whole, pairs = _run(live, plan, hosts)
     findings += all_reduce_faults(whole, pairs)
+    findings += untested_cards(plan, request, {host: profiles[host] for host in hosts})
     left_out = [host for host in live.connections if host not in hosts]
     ranks = count(len(hosts) * plan.processes, "rank")
     summary = (
@@ -56,6 +59,22 @@ def _not_run(reason: str, hosts: Sequence[str], findings: Sequence[Finding]) -> 
     )
     warning = host_fault(COLLECTIVES, "unknown", WARNING, hosts, summary, (), fix)
     return Judgement(COLLECTIVES, summary, findings or [warning] * (len(hosts) > 1), ran=False)
+
+
+def untested_cards(
+    plan: JobPlan, request: JobRequest, profiles: Mapping[str, HostProfile]
+) -> Iterator[Finding]:
+    """Warn if the all-reduce fell back to the CPU on hosts with cards: a pass then says nothing of them."""
+    hosts = [host for host, profile in profiles.items() if any(profile.cards.values())]
+    if hosts and plan.backend == CPU and request.backend != CPU:
+        summary = tr("the all-reduce ran on the CPU, so it did not test the cards")
+        because = tr("most hosts have no card, or no plugin of {framework} for it", framework=plan.framework)
+        fix = steps.advice(
+            tr("choose the Python of your jobs with --python or --before, or give --backend cpu")
+        )
+        yield host_fault(
+            COLLECTIVES, "unknown", WARNING, hosts, summary, (labelled("because", because),), fix
+        )
 
 
 def _unblamed(hosts: Iterable[str], findings: Sequence[Finding]) -> list[str]:

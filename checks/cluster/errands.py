@@ -21,6 +21,7 @@ _MARKER = "accel-doctor reply: "  # login scripts may print anything before it
 _AT_ONCE = 32
 _SECONDS_TO_REPLY = 15
 _REMINDER_SECONDS = 20
+_BEFORE_FAILED = 97  # an exit status that neither the shell nor Python gives
 
 # It is told a host's name, and what has just happened there.
 HostProgress = Callable[[str, str], None]
@@ -79,6 +80,7 @@ class Absence(enum.Enum):
     UNREACHABLE = tr("the host cannot be reached")
     HANGING = tr("the host does not answer in time")
     UNFIT = tr("the doctor cannot run on the host")
+    UNPREPARED = tr("the line of --before fails on the host")
 
 
 @dataclass(frozen=True)
@@ -155,6 +157,9 @@ class LiveHosts:
             return NoReply(
                 Absence.HANGING, tr("no reply came in {seconds:.0f} s", seconds=done.seconds), advice
             )
+        if self.before and done.status == _BEFORE_FAILED:
+            advice = tr("this must succeed in bash on the host: {line}", line=self.before)
+            return NoReply(Absence.UNPREPARED, last_line(done.output) or tr("it printed nothing"), advice)
         advice = tr("a host needs a writable /tmp and Python 3.7 or later; choose one with --python")
         return NoReply(
             Absence.UNFIT, last_line(done.output) or tr("the command {ending}", ending=done.ending), advice
@@ -173,7 +178,8 @@ class LiveHosts:
             f"echo {shlex.quote(self.python or 'python3')} is not found >&2; exit 127"
         )
         if self.before:
-            return ["bash", "-c", f"eval {shlex.quote(self.before)} </dev/null >&2 || exit 1; {line}"]
+            prepare = f"eval {shlex.quote(self.before)} </dev/null >&2 || exit {_BEFORE_FAILED}"
+            return ["bash", "-c", f"{prepare}; {line}"]
         return ["sh", "-c", line]
 
 

@@ -117,7 +117,7 @@ def absence(reply: Reply | NoReply) -> Finding:
         )
         advice = tr("run `doctor check` on the host itself; give a longer --timeout if it is only slow")
         reply = NoReply(Absence.HANGING if run.timed_out else Absence.UNFIT, reason, advice)
-    cause = "unknown" if reply.kind is Absence.UNFIT else "interconnect"
+    cause = "unknown" if reply.kind in (Absence.UNFIT, Absence.UNPREPARED) else "interconnect"
     return Finding(HOSTS, cause, ERROR, reply.kind.value, (reply.reason,), (steps.advice(reply.advice),))
 
 

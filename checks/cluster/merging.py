@@ -9,7 +9,7 @@ from typing import Iterable, Iterator, Mapping
 
 from accel_doctor.checks.cluster.wording import host_keys, hosts_named, in_order
 from accel_doctor.checks.core.findings import ERROR, Finding
-from accel_doctor.checks.core.messages import labelled, tr
+from accel_doctor.checks.core.messages import joined, labelled, tr
 from accel_doctor.checks.core.registry import area_of
 from accel_doctor.checks.core.report import CRASH, FAIL, PASS, SKIP, WARN, CheckResult, Report, count
 
@@ -39,14 +39,16 @@ def _merged(alike: list[tuple[str, Finding]]) -> Finding:
             variants.setdefault(each.summary, []).append(host)
         elif each.evidence and each.evidence[:1] != shown.evidence[:1]:
             variants.setdefault(each.evidence[0], []).append(host)
-    evidence = [labelled("likewise", hosts_named(names) + ": " + text) for text, names in variants.items()]
+    evidence = [
+        labelled("likewise", joined(": ", (hosts_named(names), text))) for text, names in variants.items()
+    ]
     if any((each.evidence, each.fix) != (shown.evidence, shown.fix) for _, each in alike):
         whose = tr("the details above and the fix are those of {host}", host=shown_host)
         evidence.insert(0, labelled("note", whose))
     stops_jobs = shown.severity == ERROR and area_of(shown.check) in _NEEDED_BY_A_JOB
     return replace(
         shown,
-        summary=hosts_named(its_hosts) + ": " + summary,
+        summary=joined(": ", (hosts_named(its_hosts), summary)),
         evidence=(*shown.evidence, *evidence),
         data={**shown.data, "hosts": hosts},
         follows=host_keys("interface", hosts) if "interface" in shown.data else (),

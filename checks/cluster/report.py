@@ -6,7 +6,7 @@ from collections import Counter
 from dataclasses import replace
 from typing import Iterator, Mapping, Sequence
 
-from accel_doctor.checks.cluster.allreduce import AllReduce, speed
+from accel_doctor.checks.cluster.allreduce import AllReduce
 from accel_doctor.checks.cluster.collectives import judge_collectives
 from accel_doctor.checks.cluster.errands import LiveHosts
 from accel_doctor.checks.cluster.gathering import Gathering
@@ -19,6 +19,7 @@ from accel_doctor.checks.cluster.wiring import judge_wiring
 from accel_doctor.checks.cluster.wording import COLLECTIVES, HOSTS, PING, Judgement, hosts_named, in_order
 from accel_doctor.checks.core.findings import ERROR, Finding, fold
 from accel_doctor.checks.core.messages import joined, tr
+from accel_doctor.checks.core.numbers import speed
 from accel_doctor.checks.core.report import Report, ReportTable, count, status_of
 from accel_doctor.checks.links.ranktable import RankTable
 from accel_doctor.checks.links.wording import CAUSE

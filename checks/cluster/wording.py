@@ -8,7 +8,7 @@ from typing import Iterable, Sequence
 
 from accel_doctor.checks.core.findings import Finding
 from accel_doctor.checks.core.keys import FoldKey
-from accel_doctor.checks.core.messages import tr
+from accel_doctor.checks.core.messages import joined, tr
 from accel_doctor.checks.core.report import SKIP, CheckResult, status_of
 from accel_doctor.checks.core.steps import Step
 
@@ -59,7 +59,7 @@ def host_fault(
 ) -> Finding:
     """Make a finding that starts with the hosts at fault, and has them in `data.hosts`."""
     names = in_order(hosts)
-    headline = hosts_named(names) + ": " + summary
+    headline = joined(": ", (hosts_named(names), summary))
     return Finding(check, cause, severity, headline, tuple(evidence), fix, {"hosts": names})
 
 

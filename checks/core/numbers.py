@@ -1,4 +1,4 @@
-"""Dotted versions of ordinary tools, and sizes for people."""
+"""Dotted versions of ordinary tools, and sizes and speeds for people."""
 
 from __future__ import annotations
 
@@ -20,3 +20,8 @@ def size(count: int) -> str:
     if count < GIB:
         return f"{count >> 20} MiB"
     return f"{count / GIB:.1f} GiB" if count < 10 * GIB else f"{count / GIB:.0f} GiB"
+
+
+def speed(bytes_per_second: float) -> str:
+    gigabytes = bytes_per_second / 1e9
+    return f"{gigabytes:.1f} GB/s" if gigabytes >= 1 else f"{gigabytes * 1000:.1f} MB/s"

@@ -35,6 +35,8 @@ from accel_doctor.doctor.commands.examination import (
     parse_variable,
     ranktable_option,
 )
+from accel_doctor.doctor.language import translate
+from accel_doctor.doctor.streams import tell
 
 _WAIT_SECONDS = 300
 _SOURCES = "--hosts or --kubernetes"
@@ -180,8 +182,7 @@ def _connections(given: dict[str, Any]) -> Iterator[Sequence[Connection]]:
 
 def _progress(host: str, event: str, end: str = "\n") -> None:
     with _progress_lock, contextlib.suppress(OSError):  # a reader that has gone must not stop the work
-        sys.stderr.write(f"{printable(host)}  {event}{end}")
-        sys.stderr.flush()
+        tell(printable(host) + "  " + translate(event), end)
 
 
 @contextlib.contextmanager
