@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from typing import Any, Mapping, Sequence
 
 from accel_doctor.checks.core.messages import joined, tr
-from accel_doctor.checks.core.numbers import size
+from accel_doctor.checks.core.numbers import speed
 from accel_doctor.checks.core.report import FAIL, PASS, SKIP, WARN
+from accel_doctor.doctor.language import translate
 
 Row = Mapping[str, Any]
 
@@ -92,7 +93,11 @@ def _hosts(hosts: Sequence[Row], groups: Sequence[Row]) -> Picture:
         for group in groups
     ]
     names.append(tr("not examined"))
-    return Picture("groups", tr("Hosts"), [Strip(names[group], members[group]) for group in sorted(members)])
+    strips = [Strip(names[group], members[group]) for group in sorted(members)]
+    caption = tr(
+        "Hosts that are alike stand together. Red has an error, yellow a warning, and green neither."
+    )
+    return Picture("groups", tr("Hosts"), strips, caption=caption)
 
 
 def _heat_map(pairs: Sequence[Row]) -> Picture:
@@ -110,10 +115,10 @@ def _heat_map(pairs: Sequence[Row]) -> Picture:
     return Picture("grid", tr("Bandwidth between hosts"), strips, hosts, caption)
 
 
-def _pair_tile(speed: float | None, best: float) -> Tile:
-    if not speed:
+def _pair_tile(bytes_per_second: float | None, best: float) -> Tile:
+    if not bytes_per_second:
         return Tile(tr("failed"), FAIL)
-    return Tile(f"{size(int(speed))}/s", "heat", share=1 - speed / best)
+    return Tile(speed(bytes_per_second), "heat", share=1 - bytes_per_second / best)
 
 
 def _timeline(cells: Sequence[Row]) -> Picture:
@@ -132,7 +137,8 @@ def _timeline(cells: Sequence[Row]) -> Picture:
 
 
 def _stage_tile(stage: Row, longest: float) -> Tile:
-    hint = f"{stage['name']} {stage['seconds']:.1f} s"
+    took = tr("cached") if stage["status"] == "cached" else tr("{seconds:.1f} s", seconds=stage["seconds"])
+    hint = translate(stage["name"] + " " + took)  # the page joins the hints, and so cannot translate them
     share = stage["seconds"] / longest
     fits = share * _LETTERS_IN_TIMELINE > len(stage["name"])  # the line beneath names every stage
     return Tile(stage["name"] if fits else "", _STAGE_STATES.get(stage["status"], SKIP), hint, share)

@@ -9,7 +9,7 @@ from tests.support.cli import doctor
 from tests.support.pages import Page, in_chromium
 
 HOSTILE = '"><script>document.write(1)</script><img src=x>{{ 7 * 7 }}路径'
-GIB = 1 << 30
+GB = 10**9
 
 
 def drawn(**extra):
@@ -42,6 +42,12 @@ def test_evidence_is_folded_unless_verbose():
         assert ["open" in attributes for tag, attributes, _ in elements if tag == "details"] == [verbose]
 
 
+def test_a_label_of_evidence_is_not_repeated():
+    finding = Finding("smoke", "unknown", "info", "wrong", ("case: a", "case: b", "error: c"))
+    elements = Page(html_report.render(Report("smoke", (finding,)))).elements
+    assert [text for tag, _, text in elements if tag == "th"] == ["case", "", "error"]
+
+
 def test_the_grid_of_operators():
     def cell(dtype, status, backward="device"):
         return {"operator": "relu", "dtype": dtype, "status": status, "where": "device", "backward": backward}
@@ -55,17 +61,17 @@ def test_the_grid_of_operators():
 
 
 def test_a_slower_pair_is_darker_and_a_failed_one_is_named():
-    speeds = {"ab": 4 * GIB, "ac": GIB, "bc": None}
+    speeds = {"ab": 4 * GB, "ac": GB, "bc": None}
     pairs = [{"hosts": list(hosts), "bytes_per_second": speed} for hosts, speed in speeds.items()]
-    first_row = [("heat", "4.0 GiB/s", 0), ("heat", "1.0 GiB/s", 0.75)]
+    first_row = [("heat", "4.0 GB/s", 0), ("heat", "1.0 GB/s", 0.75)]
     tiles = drawn(cluster={"pairs": pairs})
     assert tiles[:2] == first_row and tiles.count(("fail", "failed", 1)) == 2
 
 
 def test_a_large_clusters_heat_map_keeps_its_slowest_pairs():
-    pairs = [{"hosts": [f"a{n}", f"b{n}"], "bytes_per_second": (1000 - n) << 20} for n in range(500)]
+    pairs = [{"hosts": [f"a{n}", f"b{n}"], "bytes_per_second": (1000 - n) * 1e6} for n in range(500)]
     tiles = drawn(cluster={"pairs": pairs})
-    assert len(tiles) == HOSTS_IN_HEAT_MAP and "501 MiB/s" in [text for _, text, _ in tiles]
+    assert len(tiles) == HOSTS_IN_HEAT_MAP and "501.0 MB/s" in [text for _, text, _ in tiles]
 
 
 def test_stages_are_as_wide_as_they_were_long():
@@ -77,6 +83,8 @@ def test_stages_are_as_wide_as_they_were_long():
         ("skip", "system", 0.25),
         ("fail", "plugin", 0.75),
     ]
+    page = html_report.render(Report("build", extra={"cells": [{"name": "a", "stages": stages}]}))
+    assert "system cached · plugin 3.0 s" in Page(page).text()
 
 
 @pytest.mark.parametrize(
