@@ -15,6 +15,7 @@ from accel_doctor.builders.events import Event, Listener
 from accel_doctor.checks.core.messages import tr
 from accel_doctor.checks.core.steps import printable
 from accel_doctor.doctor.language import translate
+from accel_doctor.doctor.render.style import pad
 
 _KINDS = {
     events.WAITING: tr("waiting"),
@@ -46,8 +47,12 @@ def describe(event: Event) -> str:
     what = "|" if event.kind == events.OUTPUT else _KINDS.get(event.kind, event.kind)
     if event.kind in (events.DONE, events.FAILED):
         what = tr("{ended} in {duration}", ended=what, duration=_duration(event.seconds))
-    parts = (f"{event.cell}  {event.stage:9}", what, _plain(translate(event.text)))
+    parts = (_place(event), what, _plain(translate(event.text)))
     return " ".join(map(translate, filter(None, parts)))
+
+
+def _place(event: Event) -> str:
+    return f"{event.cell}  {pad(translate(event.stage), 9)}"
 
 
 def _plain(text: str) -> str:
@@ -103,7 +108,7 @@ class _Board:
         now = time.monotonic()
         lines = [
             Text.assemble(
-                (f"{event.cell}  {event.stage:9} {translate(_duration(now - started))}  ", "bold"),
+                (f"{_place(event)} {translate(_duration(now - started))}  ", "bold"),
                 (_plain(event.text[:300]), "dim"),
             )
             for started, event in list(self._running.values())

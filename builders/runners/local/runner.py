@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import os
+import re
 import shutil
 from dataclasses import replace
 from typing import Iterator, Sequence
@@ -39,6 +40,8 @@ from accel_doctor.checks.devices.container import CardAccess
 
 # These would make the new environment load things of the user's own.
 _FOREIGN = ("PYTHONHOME", "PYTHONSTARTUP", "VIRTUAL_ENV", "CUSTOM_DEVICE_ROOT", "CCACHE_DIR")
+# A stage has none, as in a container: the locale changes compilers' words, globs' order and ccache's keys.
+_LOCALE = re.compile(r"LANG|LANGUAGE|LC_\w+")
 
 
 class LocalRunner(Runner):
@@ -125,7 +128,9 @@ class LocalRunner(Runner):
 
     def _execute(self, task: Task, log: Log, work: str, prefix: str) -> TaskOutcome:
         self._stop_if_cancelled()
-        ran = output.run_logged([_bash(), "-c", START], log, env=_variables(task, work, prefix), cwd=work)
+        given = _variables(task, work, prefix)
+        variables = {name: value for name, value in given.items() if not _LOCALE.fullmatch(name)}
+        ran = output.run_logged([_bash(), "-c", START], log, env=variables, cwd=work)
         self._stop_if_cancelled()
         return TaskOutcome(output.exit_status(ran.status), work)
 

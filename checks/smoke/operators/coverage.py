@@ -121,7 +121,10 @@ def _fallback(session: SmokeSession) -> list[Finding]:
             names=names(listed),
         ),
         evidence=(*evidence, *lines(listed)),
-        fix=(steps.advice(tr("each such call copies its tensors to the host and back; try a newer plugin")),),
+        fix=(
+            steps.advice(tr("each such call copies its tensors to the host and back")),
+            steps.advice(tr("avoid the dtypes listed for each operator, or use a plugin with those kernels")),
+        ),
         data={"operators": list(listed), "on_device": native, "kernels": kernels},
     )
     if session.kernels == 0 or (not native and _is_whole(session)):

@@ -138,6 +138,8 @@ def test_a_verdict_is_reused_only_while_all_that_it_rests_on_is_the_same(tmp_pat
 
     assert run("--locked").status == 2
     assert is_reused("--jobs", "1", "--lang", "zh")
+    in_chinese = run("--lang", "zh").err
+    assert "第 1 次尝试" in in_chinese and "trial" not in in_chinese
     write_files(tiny.source, {"tiny.c": "int answer(void) { return 43; }\n"})
     assert not is_reused()
     write_files(tmp_path, {"t.sh": "# edited\n" + (tmp_path / "t.sh").read_text(), "go": ""})

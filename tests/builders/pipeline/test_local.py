@@ -140,3 +140,13 @@ def test_cmake_and_ninja_come_from_pip_where_the_host_has_none(tmp_path, cache):
     result = tiny.build("--locked", env={"PATH": tools})
     assert cell_of(result)["status"] == "passed", result
     assert {"cmake", "ninja"} <= set(manifest_of(result)["inputs"])
+
+
+def test_a_stage_has_no_locale_but_a_shell_keeps_the_users(tmp_path, cache):
+    tiny = Tiny(tmp_path, cache, runner="local")
+    shown = 'echo "locale=$LANG$LANGUAGE$LC_ALL$LC_COLLATE."'
+    tiny.define({"run": f"{shown}; {COMPILE}"})
+    tiny.env.update(LANG="zh_CN.UTF-8", LANGUAGE="zh", LC_ALL="", LC_COLLATE="C")
+    assert cell_of(tiny.build())["status"] == "passed"
+    assert "locale=.\n" in next(tiny.out.glob("*/logs/plugin.log")).read_text()
+    assert tiny.shell("--", "sh", "-c", shown).out == "locale=zh_CN.UTF-8zhC.\n"
