@@ -70,7 +70,7 @@ class Criterion:
 
 
 @dataclass(frozen=True)
-class Judgement:
+class JudgedTrial:
     """`inputs` are what the trial built. None where its verdict must not be kept for a later run."""
 
     trial: BisectTrial
@@ -79,7 +79,7 @@ class Judgement:
 
 def judged(
     cell: Cell, value: str, criterion: Criterion, options: BuildOptions, listener: Listener
-) -> Judgement:
+) -> JudgedTrial:
     """Build the cell and try it. A fault that would stop every other value too raises `BuildFailure`."""
     started, taken = time.monotonic(), []
     for attempt in range(1, criterion.repeats + 1):
@@ -95,7 +95,7 @@ def judged(
     log = next((stage.log for stage in reversed(result.stages) if stage.log), "")
     trial = BisectTrial(value, verdict, reason, cell.name, log, time.monotonic() - started)
     may_pass = verdict is TrialVerdict.SKIP and any(each.cause in _TEMPORARY for each in result.findings)
-    return Judgement(trial, None if may_pass or Inputs() in taken else taken[0])
+    return JudgedTrial(trial, None if may_pass or Inputs() in taken else taken[0])
 
 
 def _verdict(result: CellResult, criterion: Criterion) -> tuple[TrialVerdict, str]:

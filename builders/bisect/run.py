@@ -9,7 +9,7 @@ from typing import ContextManager
 
 from accel_doctor.builders.bisect.basis import inputs_digest, setup_digest
 from accel_doctor.builders.bisect.differences import BuildSettings, DifferenceSearch
-from accel_doctor.builders.bisect.judge import Criterion, Judgement, judged
+from accel_doctor.builders.bisect.judge import Criterion, JudgedTrial, judged
 from accel_doctor.builders.bisect.ledger import PastTrial, TrialLedger
 from accel_doctor.builders.bisect.model import BisectSearch, BisectTrial, Conclusion, Question, TrialVerdict
 from accel_doctor.builders.bisect.subject import OPTIONS, between_refused, search_for
@@ -212,7 +212,7 @@ class _Trials:
             self._note_checkouts(cell, judgement.inputs)
         return judgement.trial
 
-    def _recalled(self, cell: Cell, value: str, setup: str, name: str) -> Judgement | None:
+    def _recalled(self, cell: Cell, value: str, setup: str, name: str) -> JudgedTrial | None:
         """The verdict of an interrupted run, if it would still be built and judged in the same way."""
         past, listener = self._ledger.recall(value), self._bisector.listener
         if not past:
@@ -221,12 +221,12 @@ class _Trials:
         if past.setup == setup:
             inputs = current_inputs(cell, self._bisector.options, listener)
             if inputs and inputs_digest(inputs) == past.inputs:
-                return Judgement(past.trial, inputs)
+                return JudgedTrial(past.trial, inputs)
             reason = tr("a source or another input has changed since the interruption")
         listener(Event("bisect", name, tr("again"), reason))
         return None
 
-    def _built(self, cell: Cell, value: str, setup: str) -> Judgement:
+    def _built(self, cell: Cell, value: str, setup: str) -> JudgedTrial:
         bisector = self._bisector
         out = os.path.join(bisector.out, f"{len(self._bisection.trials) + 1:02}-{digest(value)[:8]}")
         options = replace(bisector.options, out=out, publish=False)
