@@ -83,8 +83,6 @@ def main() -> NoReturn:
             signal.signal(number, signal.default_int_handler)
     # Checks run in threads. By default, one that returns from a system call waits 5 ms for one that computes.
     sys.setswitchinterval(0.0005)
-    # Nearly all that a run makes stays in use, so the usual search for cycles every 700 objects finds none.
-    gc.set_threshold(100_000)
     with children.ending_daemons():
         status = _run()
     gc.freeze()  # or Python searches all objects for cycles again as it exits

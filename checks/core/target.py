@@ -11,13 +11,16 @@ import fnmatch
 import os
 import re
 import stat
-from typing import Container, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Container, Iterator, Mapping, Sequence
 
-from accel_doctor.checks.core import process, unread
+from accel_doctor.checks.core import unread
 from accel_doctor.checks.core.errors import InputError, Unavailable
 from accel_doctor.checks.core.messages import tr
 from accel_doctor.checks.core.redact import remember_settings
 from accel_doctor.checks.core.text import decode
+
+if TYPE_CHECKING:
+    from accel_doctor.checks.core.process import Completed
 
 READ_LIMIT = 16 << 20
 _READ_CHUNK = 64 << 10
@@ -201,11 +204,13 @@ class Target:
         env: Mapping[str, str | None] | None = None,
         cwd: str | None = None,
         stdin: bytes = b"",
-    ) -> process.Completed:
+    ) -> Completed:
         """Run one of the target's programs. `env` changes the target's variables; None removes one."""
         if not self.can_run:
             raise Unavailable(tr("needs to run programs, and nothing runs in this {kind}", kind=self.kind))
         merged = {name: value for name, value in {**self.env, **(env or {})}.items() if value is not None}
+        from accel_doctor.checks.core import process  # here, since a static check starts no child
+
         return process.run(argv, timeout=timeout, env=merged, cwd=cwd, stdin=stdin)
 
     def _mode(self, path: str) -> int:
