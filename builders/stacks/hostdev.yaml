@@ -30,7 +30,10 @@ stacks:
         HOSTDEV_BUILD_DIR: build
         # Lets ccache work with the precompiled header, which holds only Paddle's own.
         CCACHE_SLOPPINESS: pch_defines,time_macros
+      # `pip wheel` would call the same hook, and add a tenth to the time of a rebuild.
       run: |
-        CMAKE_BUILD_PARALLEL_LEVEL="$DOCTOR_JOBS" python -m pip wheel --verbose --no-build-isolation --no-deps -w dist .
+        mkdir -p dist
+        export CMAKE_BUILD_PARALLEL_LEVEL="$DOCTOR_JOBS" PYTHONPATH=backend
+        python -c 'import hostdev_wheel; hostdev_wheel.build_wheel("dist")'
       artifacts: [dist/paddle_custom_hostdev-*.whl]
     smoke: {framework: paddle, device: hostdev}

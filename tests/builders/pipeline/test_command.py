@@ -37,7 +37,7 @@ def test_a_dry_run_needs_no_engine_and_writes_nothing(tmp_path, no_engine):
     assert (result.status, cell["status"], cell["artifacts"]) == (0, "planned", [])
     commands = {stage["name"]: "\n".join(stage["commands"]) for stage in cell["stages"]}
     assert list(commands)[-5:] == ["preflight", "plugin", "audit", "runtime", "smoke"]
-    assert "pip wheel" in commands["plugin"]
+    assert "build_wheel" in commands["plugin"]
     assert os.listdir(tmp_path) == []
 
 
