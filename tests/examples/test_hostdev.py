@@ -5,6 +5,7 @@ import os
 import shutil
 import signal
 import subprocess
+import time
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -112,9 +113,11 @@ def test_crash(name, scenario):
 @slow
 @pytest.mark.parametrize(("name", "scenario"), [("paddle3", "softmax"), ("torch", "operators")])
 def test_hang(name, scenario):
-    measure(name, scenario, timeout=20)
+    measure(name, scenario)  # the first run builds the plugin
+    started = time.monotonic()
+    measure(name, scenario)
     with pytest.raises(subprocess.TimeoutExpired):
-        run(name, scenario, timeout=20, HOSTDEV_FAULT="hang")
+        run(name, scenario, timeout=4 * (time.monotonic() - started), HOSTDEV_FAULT="hang")
 
 
 @paddles
