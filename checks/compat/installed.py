@@ -11,7 +11,7 @@ from accel_doctor.checks.compat.records import Record, build_records, with_own_s
 from accel_doctor.checks.compat.verdict import Stack, mismatches
 from accel_doctor.checks.core.context import Context
 from accel_doctor.checks.core.findings import ERROR, INFO, WARNING, Finding
-from accel_doctor.checks.core.messages import tr
+from accel_doctor.checks.core.messages import joined, tr
 from accel_doctor.checks.core.options import BUILD
 from accel_doctor.checks.core.registry import Outcome
 from accel_doctor.checks.core.report import count
@@ -53,7 +53,7 @@ def judge_installed(context: Context, needs: Sequence[SdkRequirement]) -> Outcom
     # A row that names no backend gives the same finding for each.
     distinct = list({finding.summary: finding for finding in findings}.values())
     return Outcome(
-        ", ".join(f"{table[name].title} {version}" for name, version in compared.items())
+        joined(", ", (table[name].titled(version) for name, version in compared.items()))
         or tr("no row applies"),
         distinct,
         [

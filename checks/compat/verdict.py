@@ -118,7 +118,7 @@ def _mismatch(stack: Stack, table: Table, found: Sequence[Violation], changes: S
     if suits_chip and not {change.component for change in changes} & {v.component for v in found}:
         subject, wanted = (
             first.subject,
-            joined(" and ", (f"{table[v.component].title} {v.wanted}" for v in found)),
+            joined(" and ", (table[v.component].titled(v.wanted) for v in found)),
         )
         if fix:
             fix.append(advice(tr("or keep {subject}, and install {wanted}", subject=subject, wanted=wanted)))
@@ -157,7 +157,7 @@ def _steps(stack: Stack, table: Table, changes: Sequence[Pick]) -> Iterator[Step
     install = pip_install(packages, stack.platform, stack.backend, table)
     others = [c for c in changes if c.component not in packages or c.component in install.unavailable]
     for change in sorted(others, key=lambda change: table[change.component].kind != DRIVER):
-        wanted = f"{table[change.component].title} {change.requirement}"
+        wanted = table[change.component].titled(change.requirement)
         if stack.backend and change.component in packages:
             line = manual("doctor", "build", "--backend", stack.backend).line
             yield advice(tr("install {wanted}; {line} can compile it", wanted=wanted, line=line))

@@ -102,8 +102,8 @@ def _why_newest(pick: Pick, picks: Mapping[str, Pick], request: SetupRequest) ->
     limits += [str(wish) for wish in others if wish.component != name]
     limits += filter(None, (machine.arch, machine.glibc and f"glibc {machine.glibc}"))
     if is_preview(table[name].kind, pick.version):
-        return tr("It is a pre-release, as no stable one suits {limits}.", limits=", ".join(limits))
-    sentences = [tr("It is the newest stable release that suits {limits}.", limits=", ".join(limits))]
+        return tr("It is a pre-release, as no stable one suits {limits}.", limits=joined(", ", limits))
+    sentences = [tr("It is the newest stable release that suits {limits}.", limits=joined(", ", limits))]
     newer = [each for each in listed[: listed.index(pick.version)] if not is_preview(table[name].kind, each)]
     has_wheels = (not offer.source_only for each in newer for offer in offers_of(table, name, each))
     if name in table.offers and newer and not any(has_wheels):
@@ -113,4 +113,4 @@ def _why_newest(pick: Pick, picks: Mapping[str, Pick], request: SetupRequest) ->
 
 
 def _titled(pick: Pick, request: SetupRequest) -> str:
-    return f"{request.table[pick.component].title} {pick.version}"
+    return request.table[pick.component].titled(pick.version)

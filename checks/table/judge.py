@@ -144,9 +144,9 @@ def _vouches(rules: Rules, version: str, demand: Demand, found: str) -> bool:
 def claim_of(demand: Demand, version: str, table: Table) -> str:
     """Say what this version of a row's subject demands."""
     row, constraint = demand.row, demand.constraint
-    subject = f"{table[row.subject].title} {version}"
+    subject = table[row.subject].titled(version)
     versions = joined(" or ", (each.replace(".*", "") for each in constraint.alternatives))
-    wanted = tr("{name} {versions}", name=table[demand.component].title, versions=versions)
+    wanted = table[demand.component].titled(versions)
     if row.recorded and constraint.kind == SDK:
         return tr("{subject} was built against {wanted}", subject=subject, wanted=wanted)
     if row.strength == ENFORCED:
@@ -158,7 +158,7 @@ def claim_of(demand: Demand, version: str, table: Table) -> str:
 
 def _violation(rules: Rules, version: str, demand: Demand, found: str) -> Violation:
     row, constraint, title = demand.row, demand.constraint, rules.table[demand.component].title
-    subject = f"{rules.table[row.subject].title} {version}"
+    subject = rules.table[row.subject].titled(version)
     edges = constraint.named if constraint.is_pairing else filter(None, [constraint.floor])
     orders = {compare(constraint.kind, found, edge) for edge in edges}
     order = 1 if orders == {1} else -1 if orders == {-1} else 0

@@ -13,6 +13,7 @@ from accel_doctor.checks.table.constraints import KINDS, Constraint
 
 ENFORCED, RECOMMENDED, OBSERVED = STRENGTHS = ("enforced", "recommended", "observed")
 PYTHON = "python"
+_COMMON_NOUNS = {"chip": tr("chip"), "driver": tr("driver"), "firmware": tr("firmware")}
 
 
 @dataclass(frozen=True)
@@ -41,9 +42,13 @@ class TableComponent:
             raise ValueError(
                 tr("unknown value '{kind}'; {hint}", kind=self.kind, hint=nearest(self.kind, KINDS))
             )
-        object.__setattr__(self, "title", self.title or self.name)
+        object.__setattr__(self, "title", self.title or _COMMON_NOUNS.get(self.name, self.name))
         object.__setattr__(self, "distribution", self.distribution or self.name)
         object.__setattr__(self, "buildable", self.buildable or not self.on_index)
+
+    def titled(self, versions: object) -> str:
+        """Its title and a version, for a message: `CANN 8.5.0`."""
+        return tr("{name} {versions}", name=self.title, versions=versions)
 
 
 @dataclass(frozen=True, eq=False)

@@ -166,3 +166,10 @@ def test_an_english_run_loads_no_catalogue_and_no_templates():
         and "jinja2" not in imported
         and "doctor.help" not in imported
     )
+
+
+def test_a_chip_and_a_driver_are_words_to_translate_but_products_keep_their_names():
+    have = "chip=910B3,driver=23.0.3,python=3.9"
+    plan = doctor("setup", "torch", "--have", have, "--lang", "zh").out.partition("\n\n")[0]
+    assert "驱动 23.0.3" in plan and "CANN" in plan
+    assert not re.search("chip|driver", plan)
