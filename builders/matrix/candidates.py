@@ -106,7 +106,10 @@ def _matching(found: list[Point], pattern: str) -> list[Point]:
 
 def with_axes(found: list[Point], axes: Mapping[str, tuple[str, ...]]) -> list[Point]:
     """Keep the points that have these values. A version that none has replaces the listed ones."""
-    for axis, wanted in sorted(axes.items(), key=lambda item: item[0] in OPEN_AXES):
+    # A plugin's release is for one release of its framework. So these two pick their row before another
+    # version can drop it, in whatever order they were given.
+    paired = ("framework", "plugin") if any("plugin" in point.axes for point in found) else ()
+    for axis, wanted in sorted(axes.items(), key=lambda item: (item[0] in OPEN_AXES, item[0] not in paired)):
         having = [point for point in found if axis in point.axes or axis == "backend"]
         if not having:
             known = {name for point in found for name in point.axes}

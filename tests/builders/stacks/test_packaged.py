@@ -97,6 +97,14 @@ def test_each_torch_npu_cell_takes_the_tag_of_the_version_in_its_name():
     assert [cell.name for cell in (*listed, *unlisted) if built_by(cell) != cell.axes["plugin"]] == []
 
 
+@pytest.mark.parametrize("pair", ["framework=2.14.0", "plugin=2.14.0"])
+@pytest.mark.parametrize("other", ["python=3.11", "sdk=9.1.0"])
+def test_a_listed_pair_stays_together_in_whatever_order_the_settings_come(pair, other):
+    one, swapped = (one_cell(stack="torch-npu", settings=each) for each in ((other, pair), (pair, other)))
+    assert one.name == swapped.name
+    assert (one.axes["framework"], one.axes["plugin"]) == ("2.14.0", "2.14.0")
+
+
 def test_the_current_releases_have_cells():
     have = {(cell.stack, cell.axes.get("framework"), cell.axes.get("sdk")) for cell in every_cell()}
     assert have >= {("torch-npu", "2.14.0", "9.2.0"), ("torch-npu", "2.12.0", "9.1.0")}
