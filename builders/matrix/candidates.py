@@ -109,7 +109,8 @@ def with_axes(found: list[Point], axes: Mapping[str, tuple[str, ...]]) -> list[P
     # A plugin's release is for one release of its framework. So these two pick their row before another
     # version can drop it, in whatever order they were given.
     paired = ("framework", "plugin") if any("plugin" in point.axes for point in found) else ()
-    for axis, wanted in sorted(axes.items(), key=lambda item: (item[0] in OPEN_AXES, item[0] not in paired)):
+    spelt = {value.lower(): value for point in found for value in point.axes.values()} if axes else {}
+    for axis, given in sorted(axes.items(), key=lambda item: (item[0] in OPEN_AXES, item[0] not in paired)):
         having = [point for point in found if axis in point.axes or axis == "backend"]
         if not having:
             known = {name for point in found for name in point.axes}
@@ -120,6 +121,7 @@ def with_axes(found: list[Point], axes: Mapping[str, tuple[str, ...]]) -> list[P
                     hint=nearest(axis, known),
                 )
             )
+        wanted = [spelt.get(value.lower(), value) for value in given]
         found = list({p.name: p for value in wanted for p in _with_value(having, axis, value)}.values())
     return found
 
