@@ -50,7 +50,7 @@ testing = types.SimpleNamespace(assert_close=assert_close)
 """
 MODULES = {"torch": {"torch/__init__.py": TORCH}, "paddlepaddle": {"paddle/__init__.py": ""}}
 MODULES["scikit-build"] = {"skbuild/__init__.py": ""}
-MODULES["torchvision"] = {"torchvision/__init__.py": ""}
+MODULES.update({name: {f"{name}/__init__.py": ""} for name in ("torchvision", "xlsxwriter")})
 # A stand-in framework cannot compute, so this takes the place of `doctor smoke`.
 SMOKE = """\
 library=$(find "$DOCTOR_PREFIX/lib" -name "lib*$CELL_BACKEND.so")

@@ -171,7 +171,7 @@ def test_the_tests_wheels_are_got_only_on_request_and_stay_out_of_the_image(tmp_
         ({"test": {"run": "true"}}, "", "no test ran"),
         ({"test": {"run": 'echo "<testcase/>" > "$DOCTOR_TEST_REPORTS/a.xml"; exit 4'}}, "", "exited with 4"),
         (
-            {"backend": "npu", "smoke": {"needs_card": True}},
+            {"backend": "npu", "accept": ["sdk-missing"], "smoke": {"needs_card": True}},
             "",
             "the tests cannot run: this host has no npu card",
         ),

@@ -114,3 +114,4 @@ def test_conformance_tests_that_ran_no_case_are_no_pass(site):
     with site("diopi-npu", "operators=cholesky") as here:
         result = here.build(card=True)
         assert (result.status, result.stages[-1].name) == ("failed", "smoke")
+        assert "1 skipped" in log(result, "smoke")
