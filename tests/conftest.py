@@ -1,4 +1,5 @@
 import os
+import signal
 import sys
 
 import pytest
@@ -25,6 +26,8 @@ def pytest_configure(config):
     # Or every run of the command would compile it again.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     sys.dont_write_bytecode = False
+    # A shell starts its background jobs with SIGINT ignored, and the commands under test would inherit that.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def pytest_collection_modifyitems(config, items):

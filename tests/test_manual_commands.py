@@ -114,6 +114,7 @@ def test_the_build_commands_in_turn_on_hostdev(tmp_path):
             line = re.sub(r" --set (arch|chip)=\S+| --backend \w+", "", " ".join(words))
             if words[0] in ("build", "fetch", "matrix", "shell"):
                 options, dashes, command = line.partition(" -- ")
+                options += " --set test.run=true" * ("test" in words)  # hostdev has no such stage
                 line = f"{options} --backend hostdev --set base.debootstrap=bookworm{dashes}{command}"
             reports_cells = words[0] in ("build", "load")
             arguments = [*line.split(), *(["--format", "json"] if reports_cells else [])]

@@ -122,8 +122,6 @@ def test_an_interrupted_build_leaves_nothing_and_resumes(tiny, number):
     tiny.define({"run": f"{COMPILE}; echo waiting now; sleep 600"})
     command = [*DOCTOR, *map(str, tiny.arguments("-v"))]
     options = {"env": {**os.environ, **tiny.env}, "stderr": subprocess.PIPE, "text": True}
-    # A shell starts its background jobs, and so perhaps this test, with SIGINT ignored.
-    options["preexec_fn"] = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
     with subprocess.Popen(command, **options) as build:
         try:
             assert any("waiting now" in line for line in build.stderr)

@@ -43,7 +43,6 @@ def test_no_child_outlives_the_doctor(tmp_path, number, status):
             "--python",
             write_files(tmp_path, {"python": script}) / "python",
         ],
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
     with open(tmp_path / "alive", "rb", buffering=0) as alive:
         assert alive.readline() == b"started\n"

@@ -105,7 +105,7 @@ def test_cells_fail_each_in_their_own_way(tiny):
     assert {finding["cause"]: finding["summary"] for finding in result.findings("error")} == {
         "unschedulable": "the cluster has no arm64 node for the build Job",
         "network": f"the node cannot pull {tiny.registry}/absent:1",
-        "build-failed": "the plugin stage exited with 7",
+        "build-failed": "the plugin stage exited with 7: tiny.c:1: error: no good",
     }, result
 
 
