@@ -48,7 +48,8 @@ def builds_for_real(words):
 
 def run(words, folder, **options):
     arguments, output = without_redirection(words)
-    result = doctor(*arguments, cwd=folder, input=KILLED.decode(), **options)
+    typed = "exit\n" if words[0] == "shell" else KILLED.decode()
+    result = doctor(*arguments, cwd=folder, input=typed, **options)
     if output:
         (folder / output).write_text(result.out, encoding="utf-8")
     return result
