@@ -57,8 +57,9 @@ def test_the_compiled_catalogue_is_current(catalogue):
 
 @pytest.mark.parametrize("output_format", ["text", "markdown", "html"])
 def test_reports_for_people_are_translated_but_for_ids_and_quoted_evidence(output_format):
-    shown = doctor(*FAILING, "--format", output_format, "--lang", "zh").out
-    text = Page(shown).text() if output_format == "html" else shown
+    result = doctor(*FAILING, "--format", output_format, "--lang", "zh")
+    assert (result.status, result.err) == (1, ""), result
+    text = Page(result.out).text() if output_format == "html" else result.out
     assert "未安装" in text and "is not installed" not in text
     assert "python-deps" in text and "ModuleNotFoundError: No module named 'absent_module'" in text
 
