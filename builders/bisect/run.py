@@ -16,19 +16,18 @@ from accel_doctor.builders.bisect.subject import OPTIONS, between_refused, searc
 from accel_doctor.builders.bisect.variation import Variations
 from accel_doctor.builders.events import Event, Listener
 from accel_doctor.builders.failure import BuildFailure, expected_faults
-from accel_doctor.builders.files import digest, give_to_user, using_cache
-from accel_doctor.builders.inputs.checkout import OUTPUT_MARK
+from accel_doctor.builders.files import digest, using_cache
 from accel_doctor.builders.inputs.gathered import Inputs
 from accel_doctor.builders.inputs.lock import read_lock
 from accel_doctor.builders.matrix.model import Cell
 from accel_doctor.builders.matrix.select import Request, select
 from accel_doctor.builders.pipeline.build import current_inputs
+from accel_doctor.builders.pipeline.delivery import mark_as_output
 from accel_doctor.builders.pipeline.options import BuildOptions
 from accel_doctor.checks.core.errors import InputError
 from accel_doctor.checks.core.findings import Finding
 from accel_doctor.checks.core.messages import joined, labelled, tr
 from accel_doctor.checks.core.report import count
-from accel_doctor.checks.core.storage import write_atomically
 
 
 @dataclass
@@ -72,7 +71,7 @@ class Bisector:
                 # Refused by a trial, a bad lock would cost the trials of an interrupted run.
                 read_lock(self.options.lock, required=self.options.locked)
                 with opened as search:
-                    _mark_as_output(self.out)
+                    mark_as_output(self.out)
                     ledger = self._ledger(question, variations.base)
                     _Trials(self, variations.base, search, ledger, bisection).conclude()
         except BuildFailure as problem:
@@ -110,17 +109,6 @@ def _variations(request: Request) -> Variations:
             tr("a bisection is of one cell, and these options choose {number}", number=len(cells))
         )
     return Variations(request, cells[0])
-
-
-def _mark_as_output(folder: str) -> None:
-    """Keep the folder out of the source. Inside a checkout, each trial would change what the next builds."""
-    made = [os.path.join(folder, OUTPUT_MARK)]
-    while not os.path.isdir(os.path.dirname(made[-1])):
-        made.append(os.path.dirname(made[-1]))
-    os.makedirs(folder, exist_ok=True)
-    write_atomically(made[0], b"")
-    for path in made:
-        give_to_user(path)
 
 
 class _Trials:

@@ -34,8 +34,7 @@ class Delivery:
     def prepare(self) -> None:
         logs = os.path.join(self.folder, _LOGS)
         _make_folders(logs)
-        # So that a checkout which holds its own output is not built with it.
-        self._write(os.path.join(self.folder, OUTPUT_MARK), b"")
+        mark_as_output(self.folder)
         remove_tree(os.path.join(self.folder, _REFUSED))
         for name in os.listdir(logs):
             if name.endswith(".log"):
@@ -43,7 +42,7 @@ class Delivery:
 
     def log(self, stage: str) -> str:
         path = os.path.join(self.folder, _LOGS, f"{stage}.log")
-        self._write(path, b"")
+        _write(path, b"")
         return path
 
     def deliver(self, files: Iterable[File]) -> tuple[File, ...]:
@@ -86,14 +85,14 @@ class Delivery:
             return finding
         path = os.path.join(self.folder, _REPRODUCERS, os.path.basename(inside))
         _make_folders(os.path.dirname(path))
-        self._write(path, script.encode())
+        _write(path, script.encode())
         again = Step(MANUAL, f'{python.line} "$(cat {quote(path)})"')
         fix = tuple(again if step.line.endswith(quote(inside)) else step for step in finding.fix)
         return replace(finding, fix=fix, data={**finding.data, "script_path": path})
 
     def write_compile_commands(self, commands: list[CompileCommand], conceal: Callable[[str], str]) -> str:
         path = os.path.join(self.folder, "compile_commands.json")
-        self._write(path, as_json(_concealed(list(map(asdict, commands)), conceal)))
+        _write(path, as_json(_concealed(list(map(asdict, commands)), conceal)))
         return path
 
     def write_manifest(self, result: CellResult, runner: str, conceal: Callable[[str], str]) -> str:
@@ -103,7 +102,7 @@ class Delivery:
             path = aside
         elif os.path.exists(aside):
             os.unlink(aside)
-        self._write(path, as_json(_concealed(_manifest(result, runner), conceal)))
+        _write(path, as_json(_concealed(_manifest(result, runner), conceal)))
         return path
 
     def _copy(self, file: File) -> File:
@@ -116,9 +115,16 @@ class Delivery:
             give_to_user(path)
         return replace(file, path=path)
 
-    def _write(self, path: str, content: bytes) -> None:
-        write_atomically(path, content)
-        give_to_user(path)
+
+def mark_as_output(folder: str) -> None:
+    """Make the folder, marked so that a checkout which holds it is not built with it."""
+    _make_folders(os.path.abspath(folder))
+    _write(os.path.join(folder, OUTPUT_MARK), b"")
+
+
+def _write(path: str, content: bytes) -> None:
+    write_atomically(path, content)
+    give_to_user(path)
 
 
 def _concealed(data: Any, conceal: Callable[[str], str]) -> Any:
