@@ -118,5 +118,5 @@ def _pairings(facts: PastedFacts, table: Table) -> Iterator[steps.Step]:
         }
         wanted = ", ".join(f"{title} {versions}" for title, versions in partners.items() if versions)
         if wanted and partners.keys() != {table[PYTHON].title}:
-            release = f"{table[subject].title} {version}"
+            release = table[subject].titled(version)
             yield steps.advice(tr("{release} goes with {wanted}", release=release, wanted=wanted))

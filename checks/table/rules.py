@@ -96,7 +96,7 @@ class Rules:
     def _floor_row(self, subject: str, version: str, before: str, name: str) -> Row:
         rows = [row for row in self._own(subject, before) if name in self._floored(row)]
         kind, strongest = self.table[name].kind, min(rows, key=lambda row: STRENGTHS.index(row.strength))
-        release = f"{self.table[subject].title} {before}"
+        release = self.table[subject].titled(before)
         floor = newest_first(kind, (row.needs[name].floor or "" for row in rows))[-1]
         return replace(
             strongest,

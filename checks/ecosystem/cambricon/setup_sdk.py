@@ -29,7 +29,7 @@ def _plan(order: SdkOrder) -> SdkPlan:
 
 
 def _steps(order: SdkOrder, missing: Sequence[Pick], manager: str, file: str) -> Iterator[Step]:
-    wanted = ", ".join(f"{order.table[pick.component].title} {pick.requirement}" for pick in missing)
+    wanted = ", ".join(order.table[pick.component].titled(pick.requirement) for pick in missing)
     yield advice(
         tr(
             "Ask Cambricon's support for these, and put their packages in this folder: {wanted}",
