@@ -133,7 +133,9 @@ def test_the_smoke_worker_speaks_chinese(tmp_path):
 def test_a_gbk_terminal_gets_gbk_with_its_columns_aligned(variable):
     env = {name: value for name, value in os.environ.items() if name not in NO_LOCALE}
     env[variable] = "zh_CN.GBK"
-    shown = subprocess.run([*DOCTOR, *FAILING], env=env, capture_output=True).stdout.decode("gbk")
+    ran = subprocess.run([*DOCTOR, *FAILING], env=env, capture_output=True)
+    assert (ran.returncode, ran.stderr) == (1, b""), ran
+    shown = ran.stdout.decode("gbk")
     starts = {width(found[0]) for found in re.finditer(r"(?m)^    \S+ +", shown)}
     assert "未安装" in shown and len(starts) == 1
 
