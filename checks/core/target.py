@@ -66,7 +66,7 @@ class Target:
             return "/"
 
     def local_path(self, path: str, follow: bool = True) -> str:
-        """Where this process finds the target's file, for mmap and the like. Raises OSError on a loop."""
+        """Where this process finds the target's file, to open it. Raises OSError on a loop."""
         return path
 
     def realpath(self, path: str) -> str:

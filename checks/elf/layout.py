@@ -1,13 +1,16 @@
-"""An ELF file's header, its segments, and the way from an address to the file's bytes."""
+"""An ELF file's header, its segments, and the way from an address to the file's bytes.
+
+Tables are read, never mapped: a mapped file that is overwritten, or whose disk fails, kills us with SIGBUS.
+"""
 
 from __future__ import annotations
 
-import mmap
+import contextlib
 import os
 import stat
 import struct
 from itertools import compress
-from typing import Iterable, NamedTuple
+from typing import BinaryIO, Iterable, Iterator, NamedTuple
 
 from accel_doctor.checks.core.messages import tr
 from accel_doctor.checks.core.target import ELF_MACHINES
@@ -24,8 +27,6 @@ UNREADABLE, NOT_ELF, TRUNCATED, DAMAGED, FOREIGN = "unreadable", "not-elf", "tru
 MAX_TABLE = 512 << 20
 # The longest name, and the most bytes of names in one listing. Real tables stay far below both.
 MAX_NAME, MAX_NAME_BYTES = 1 << 16, 32 << 20
-# A mapping keeps a file descriptor open, so only tables larger than this stay mapped. The rest are copied.
-COPY_LIMIT = 256 << 10
 
 _SHORT_NAME = 160  # all but a few are shorter, and are read in one step
 _HEADER = struct.Struct("<4sBBB9xHHI8xQ14xHH6x")
@@ -51,13 +52,12 @@ class Segment(NamedTuple):
 
 
 class ElfImage:
-    """A mapped file. It is unmapped once neither it nor a large table of it is held."""
+    """An open ELF file of this size."""
 
-    def __init__(self, local_path: str) -> None:
-        self.data = _map(local_path)
-        magic, bits, order, _, self.type, machine, version, at, entry_size, count = _HEADER.unpack_from(
-            self.data
-        )
+    def __init__(self, stream: BinaryIO, size: int) -> None:
+        self._stream, self.size = stream, size
+        header = _HEADER.unpack(self.read(0, _HEADER.size))
+        magic, bits, order, _, self.type, machine, version, at, entry_size, count = header
         if magic != b"\x7fELF":
             raise ElfError(NOT_ELF, "invalid ELF header")
         if bits not in (1, 2) or order not in (1, 2):
@@ -69,9 +69,7 @@ class ElfImage:
             raise ElfError(FOREIGN, "wrong ELF class: ELFCLASS32", f"32-bit {self.machine}")
         if version != 1 or (count and entry_size != _SEGMENT.size):
             raise ElfError(DAMAGED, "invalid ELF header")
-        end = at + count * _SEGMENT.size
-        self._require(end)
-        segments = list(map(Segment._make, _SEGMENT.iter_unpack(self.data[at:end])))
+        segments = list(map(Segment._make, _SEGMENT.iter_unpack(self.read(at, count * _SEGMENT.size))))
         self._first_of_type = {segment.type: segment for segment in reversed(segments)}
         self._loads = [
             (it.vaddr, it.offset, it.filesz) for it in segments if it.type == PT_LOAD and it.filesz
@@ -88,65 +86,63 @@ class ElfImage:
                 return offset + address - start
         raise ElfError(DAMAGED, tr("a dynamic table lies outside the file's segments"))
 
+    def read(self, offset: int, size: int) -> bytes:
+        self._require(offset + size)
+        try:
+            self._stream.seek(offset)
+            content = self._stream.read(size)
+        except OSError as error:
+            raise _unreadable(error) from None
+        if len(content) < size:  # it has shrunk since it was opened
+            raise _truncated(self._stream.seek(0, os.SEEK_END), offset + size)
+        return content
+
+    def at(self, address: int, size: int) -> bytes:
+        return self.read(self.offset(address, size), size) if size else b""
+
     def table(self, address: int, size: int) -> memoryview:
-        start = self.offset(address, size) if size else 0
-        if size > COPY_LIMIT:
-            return memoryview(self.data)[start : start + size]
-        return memoryview(self.data[start : start + size])
+        return memoryview(self.at(address, size))
 
     def unpack(self, shape: struct.Struct, address: int) -> tuple[int, ...]:
-        return shape.unpack_from(self.data, self.offset(address, shape.size))
+        return shape.unpack(self.at(address, shape.size))
 
     def _require(self, size: int) -> None:
-        if size > len(self.data):
-            raise ElfError(
-                TRUNCATED,
-                tr("truncated: {number:,} bytes of at least {size:,}", number=len(self.data), size=size),
-            )
+        if size > self.size:
+            raise _truncated(self.size, size)
 
 
 class Strings:
-    """The dynamic string table. Its entries are `data[start + offset:]`, up to a NUL."""
+    """The dynamic string table. Its entries are `data[offset:]`, up to a NUL."""
 
-    def __init__(self, image: ElfImage, address: int, size: int) -> None:
-        start = image.offset(address, size) if size else 0
-        self.data: bytes | mmap.mmap
-        self.data, self.start = (
-            (image.data, start) if size > COPY_LIMIT else (image.data[start : start + size], 0)
-        )
-        self.end = self.start + size
+    def __init__(self, data: bytes) -> None:
+        self.data = data
 
     def raw(self, offset: int, limit: int = MAX_NAME) -> bytes:
         """A longer string is cut at `limit`, so that a damaged table cannot exhaust memory."""
-        start = self.start + offset
-        if start >= self.end:
-            return b""
-        stop = min(self.end, start + limit)
-        nul = self.data.find(b"\0", start, stop)
-        return self.data[start : stop if nul < 0 else nul]
+        nul = self.data.find(b"\0", offset, offset + limit)
+        return self.data[offset : offset + limit if nul < 0 else nul]
 
     def many(self, offsets: Iterable[int]) -> list[bytes]:
         """Read many strings. Where the long ones exceed MAX_NAME_BYTES there are none."""
-        data, base = self.data, self.start
-        starts = [base + offset for offset in offsets] if base else list(offsets)
+        data, starts = self.data, list(offsets)
         names = [data[start : start + _SHORT_NAME].partition(b"\0")[0] for start in starts]
         room = MAX_NAME_BYTES
         for at in compress(range(len(names)), map(_SHORT_NAME.__eq__, map(len, names))):
-            names[at] = self.raw(starts[at] - base)
+            names[at] = self.raw(starts[at])
             room -= len(names[at])
             if room < 0:
                 return []
         return names
 
     def holds(self, offset: int, name: bytes) -> bool:
-        start = self.start + offset
-        return self.data[start : start + len(name) + 1] == name + b"\0"
+        return self.data.startswith(name + b"\0", offset)
 
     def text(self, offset: int, limit: int = 4096) -> str:
         return os.fsdecode(self.raw(offset, limit))
 
 
-def _map(local_path: str) -> mmap.mmap:
+@contextlib.contextmanager
+def open_image(local_path: str) -> Iterator[ElfImage]:
     try:
         status = os.stat(local_path)
         if not stat.S_ISREG(status.st_mode):
@@ -154,9 +150,17 @@ def _map(local_path: str) -> mmap.mmap:
         if status.st_size < _HEADER.size:
             raise ElfError(TRUNCATED, tr("file too short: {size} bytes", size=status.st_size))
         descriptor = os.open(local_path, os.O_RDONLY | os.O_NONBLOCK)
-        try:
-            return mmap.mmap(descriptor, 0, access=mmap.ACCESS_READ)
-        finally:
-            os.close(descriptor)
     except (OSError, ValueError) as error:
-        raise ElfError(UNREADABLE, str(getattr(error, "strerror", error))) from None
+        raise _unreadable(error) from None
+    with open(descriptor, "rb") as stream:
+        yield ElfImage(stream, status.st_size)
+
+
+def _unreadable(error: Exception) -> ElfError:
+    return ElfError(UNREADABLE, str(getattr(error, "strerror", error)))
+
+
+def _truncated(number: int, size: int) -> ElfError:
+    return ElfError(
+        TRUNCATED, tr("truncated: {number:,} bytes of at least {size:,}", number=number, size=size)
+    )

@@ -41,8 +41,12 @@ class ElfFile:
     """
 
     def __init__(self, local_path: str) -> None:
-        image = ElfImage(local_path)
         self._local_path = local_path
+        self._tls_relocations: list[Relocation] | None = None
+        with layout.open_image(local_path) as image:
+            self._read(image)
+
+    def _read(self, image: ElfImage) -> None:
         self.type: int = image.type
         self.machine = image.machine
         self.interpreter = _interpreter(image)
@@ -52,7 +56,7 @@ class ElfFile:
         entries = _dynamic_entries(image)
         self.dynamic = bool(entries)
         tags = self._tags = dict(entries)
-        strings = Strings(image, tags.get(DT_STRTAB, 0), tags.get(DT_STRSZ, 0))
+        strings = Strings(image.at(tags.get(DT_STRTAB, 0), tags.get(DT_STRSZ, 0)))
         self.needed = tuple(strings.text(value) for tag, value in entries if tag in (DT_NEEDED, DT_FILTER))
         self.soname, self.rpath, self.runpath = (
             strings.text(tags[tag], 1 << 16) if tag in tags else None
@@ -69,16 +73,14 @@ class ElfFile:
         )
         names = {**defined, **{need.number: need.name for need in self.version_needs}}
         self.symbols = self._read_symbols(image, strings, names)
-        self._tls_relocations: list[Relocation] | None = None
 
     def relocations(self, types: Collection[int] | None = None) -> list[Relocation]:
         """The distinct relocations of DT_RELA, then DT_JMPREL, less the leading relative ones."""
         try:
-            found = dict.fromkeys(
-                pair
-                for pair in self._relocations(ElfImage(self._local_path), types)
-                if pair[1] < max(1, len(self.symbols))
-            )
+            with layout.open_image(self._local_path) as image:
+                found = dict.fromkeys(
+                    pair for pair in self._relocations(image, types) if pair[1] < max(1, len(self.symbols))
+                )
         except ElfError:  # its tables are damaged, or it has gone since it was read
             return []
         return [Relocation(*pair) for pair in found]
@@ -143,9 +145,9 @@ def read_elf(target: Target, path: str) -> ElfFile:
 
 def _interpreter(image: ElfImage) -> str | None:
     segment = image.segment(layout.PT_INTERP)
-    if segment is None or segment.offset >= len(image.data):
+    if segment is None or segment.offset >= image.size:
         return None
-    raw = image.data[segment.offset : segment.offset + min(segment.filesz, 4096)]
+    raw = image.read(segment.offset, min(segment.filesz, 4096, image.size - segment.offset))
     return os.fsdecode(raw.partition(b"\0")[0]) or None
 
 

@@ -137,17 +137,17 @@ class SymbolTable:
 
     def containing(self, part: bytes, limit: int = 200) -> list[bytes]:
         """Find defined names with `part` in them, without reading every symbol."""
-        data, start, end = self._strings.data, self._strings.start, self._strings.end
+        data = self._strings.data
         names: list[bytes] = []
-        at = data.find(part, start, end) if part else -1
+        at = data.find(part) if part else -1
         for _ in range(50 * limit):
             if at < 0 or len(names) == limit:
                 break
-            first = max(start, data.rfind(b"\0", start, at) + 1)
-            name = self._strings.raw(first - start)
+            first = data.rfind(b"\0", 0, at) + 1
+            name = self._strings.raw(first)
             if self.defines(name):
                 names.append(name)
-            at = data.find(part, max(at + 1, first + len(name)), end)
+            at = data.find(part, max(at + 1, first + len(name)))
         return names
 
     def _undefined(self, binding: int) -> frozenset[Reference]:

@@ -75,7 +75,7 @@ class Files:
         if identity not in self._parsed:
             try:
                 parsed: ElfFile | ElfError = read_elf(self.target, path)
-            except ElfError as error:  # A copy, since a traceback would keep the file mapped.
+            except ElfError as error:  # A copy, since a traceback would keep the file's tables in memory.
                 parsed = ElfError(error.kind, str(error), error.machine)
             self._parsed.setdefault(identity, parsed)
         return self._parsed[identity]

@@ -1,6 +1,8 @@
 import contextlib
 import os
+import shutil
 import struct
+import subprocess
 import sys
 
 import pytest
@@ -9,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from accel_doctor.checks.elf.hashes import HashCodes, gnu_hash, sysv_hash
-from accel_doctor.checks.elf.layout import ElfError
+from accel_doctor.checks.elf.layout import PT_DYNAMIC, ElfError, open_image
 from accel_doctor.checks.elf.reader import ElfFile
 from tests.support import environments
 from tests.support.libraries import library
@@ -143,10 +145,36 @@ def test_what_is_wrong_with_a_file_is_named(sample, tmp_path):
         assert caught.value.kind == kind
 
 
-def test_small_files_hold_no_descriptor(sample):
+@pytest.fixture(scope="module")
+def large(tmp_path_factory):
+    """Its table of names has a megabyte."""
+    names = "".join(f"int {'n' * 500}{number};" for number in range(2000))
+    return library(tmp_path_factory.mktemp("elf") / "liblarge.so", SOURCE.partition("__asm__")[0] + names)
+
+
+def test_no_descriptor_is_held(large):
     before = len(os.listdir("/proc/self/fd"))
-    held = [ElfFile(str(sample)) for _ in range(20)]
+    held = [ElfFile(str(large)) for _ in range(20)]
     assert len(os.listdir("/proc/self/fd")) <= before and len(held) == 20
+
+
+def test_a_library_that_is_overwritten_after_it_was_read_keeps_its_answers(large, tmp_path):
+    """`cp` empties a file first. In a child, because a mapping of it would end in SIGBUS."""
+    code = (
+        "import os, sys; from accel_doctor.checks.elf.reader import ElfFile\n"
+        "elf = ElfFile(sys.argv[1]); os.truncate(sys.argv[1], 0)\n"
+        "print(elf.symbols.defines(b'plain'), elf.relocations())"
+    )
+    ran = subprocess.run([sys.executable, "-c", code, shutil.copy(large, tmp_path)], capture_output=True)
+    assert (ran.returncode, ran.stdout) == (0, b"True []\n"), ran
+
+
+def test_a_library_that_is_overwritten_while_it_is_read_is_called_truncated(large, tmp_path):
+    path = shutil.copy(large, tmp_path)
+    with open_image(path) as image, pytest.raises(ElfError, match="truncated: 0 bytes") as caught:
+        os.truncate(path, 0)
+        image.table(image.segment(PT_DYNAMIC).vaddr, 16)
+    assert caught.value.kind == "truncated"
 
 
 EDGES = [0, 1, 2, 24, 0x7FFF, 0xFFFF, 1 << 20, (1 << 31) - 1, (1 << 32) - 1]
