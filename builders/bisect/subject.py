@@ -5,9 +5,9 @@ from __future__ import annotations
 import contextlib
 import functools
 import re
-from typing import ContextManager
+from typing import Callable, ContextManager
 
-from packaging.utils import canonicalize_name
+from packaging.utils import canonicalize_name, canonicalize_version
 
 from accel_doctor.builders.bisect.commits import commit_search
 from accel_doctor.builders.bisect.model import BisectSearch, Question
@@ -60,8 +60,8 @@ def between_refused(over: str) -> InputError:
     return InputError(tr("--between lists values of one key of --set, and --over {over} is none", over=over))
 
 
-def _require_different(good: str, bad: str) -> None:
-    if good == bad:
+def _require_different(good: str, bad: str, meaning: Callable[[str], str] = str) -> None:
+    if meaning(good) == meaning(bad):
         raise InputError(tr("--good and --bad are both {value}, so there is nothing to bisect", value=good))
 
 
@@ -86,9 +86,9 @@ def _of_setting(question: Question, variations: Variations, values: list[str]) -
             for end in (*question.good, *question.bad)
         )
         good, bad = ends
-        _require_different(good, bad)
         # Only an axis has an order. A switch may well be good at 1 and bad at 0.
         is_axis = key in cell.axes
+        _require_different(good, bad, canonicalize_version if is_axis else str)
         values = from_good_to_bad(good, bad, variations.listed_values(key)) if is_axis else [good, bad]
     return _setting_search(variations, key, values)
 

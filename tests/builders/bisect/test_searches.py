@@ -224,6 +224,8 @@ def test_the_user_is_told_of_uncommitted_changes_and_of_a_wait(tmp_path):
         ("ref", "HEAD~1", "--all", "--bad --all: .* has no such commit"),
         ("sdk", "8.0.0", "8.0.RC3", "the wrong way round"),
         ("sdk", "8.0.rc3", "8.0.RC3", "are both"),
+        ("sdk", "8", "8.0.0", "are both"),
+        ("sdk", "8.0.0", "8", "are both"),
         ("chip", "a", "z", "no chosen stack has it"),
         ("sdk", "8.0.RC3", "banana", "--bad banana: the matrix lists no such value; choose from 8.0.0"),
         ("wheel:", "1", "2", "give just a package's name"),
