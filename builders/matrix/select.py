@@ -118,6 +118,17 @@ def _doubts(candidate: Candidate) -> Iterator[str]:
         )
 
 
+def _why_not(candidate: Candidate) -> str:
+    """Say why a cell is ruled out. One that the matrix does not list has parts that the user never chose."""
+    if not candidate.point.unlisted:
+        return candidate.ruled_out
+    return tr(
+        "the matrix does not list {values} with your other choices, and {reason}",
+        values=joined(", ", (f"{axis} {candidate.cell.axes[axis]}" for axis in candidate.point.unlisted)),
+        reason=candidate.ruled_out,
+    )
+
+
 class _Asked:
     """What a request's filters leave."""
 
@@ -138,7 +149,7 @@ class _Asked:
             if fit.fixes_framework:  # so that the installed version does not take its place
                 self.settings = replace(self.settings, axes={"framework": (), **self.settings.axes})
         self.possible = [each for each in found if not each.ruled_out]
-        self.pruned = tuple(Pruned(c.cell.name, c.cell.stack, c.ruled_out) for c in found if c.ruled_out)
+        self.pruned = tuple(Pruned(c.cell.name, c.cell.stack, _why_not(c)) for c in found if c.ruled_out)
 
     def _points(self) -> list[Point]:
         request = self.request

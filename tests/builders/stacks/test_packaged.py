@@ -6,6 +6,7 @@ import subprocess
 
 import pytest
 
+from accel_doctor.checks.core.errors import InputError
 from tests.support.cli import doctor, on_a_terminal
 from tests.support.matrix import cells, one_cell, write
 from tests.support.tiers import CHECKOUT, need
@@ -103,6 +104,11 @@ def test_a_listed_pair_stays_together_in_whatever_order_the_settings_come(pair, 
     one, swapped = (one_cell(stack="torch-npu", settings=each) for each in ((other, pair), (pair, other)))
     assert one.name == swapped.name
     assert (one.axes["framework"], one.axes["plugin"]) == ("2.14.0", "2.14.0")
+
+
+def test_a_release_that_has_no_cell_for_the_chip_is_refused_as_such():
+    with pytest.raises(InputError, match=r"does not list framework 2\.14\.0 with your other choices"):
+        one_cell(stack="torch-npu", settings=("chip=910", "framework=2.14.0"))
 
 
 def test_the_current_releases_have_cells():
