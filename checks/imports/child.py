@@ -13,11 +13,12 @@ import time
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from typing import Any, Callable
 
 MESSAGE_LIMIT = 8000
 LARGEST_BLOCK = 1 << 22
 SIGALRM, MEASURING_SECONDS = 14, 10
+GLIBC_THAT_UNDOES_A_FAILED_LOAD = (2, 31)  # its bug 20839: an older one may crash later
 # The ELF machine, and its relocation that forces a block into static TLS.
 FORCING = {"x86_64": (62, 18), "aarch64": (183, 1030)}
 ESCAPES = {code: f"\\u{code:04x}" for code in (*range(32), ord('"'), ord("\\"))}
@@ -54,13 +55,13 @@ def mapped_files() -> "list[tuple[int, int, str]]":
 
 
 def empty_library(size: int) -> bytes:
-    """A shared object with no code: one TLS block of this size, and one relocation that makes it static."""
+    """A shared object with no code: a TLS variable `block` of this size, which a relocation makes static."""
 
     def pack(width: int, *numbers: int) -> bytes:
         return b"".join(number.to_bytes(width, "little") for number in numbers)
 
     machine, relocation = FORCING[os.uname().machine]
-    dynamic, symbols, strings, hashes, relocations, slot, end = 288, 416, 440, 448, 464, 488, 496
+    dynamic, symbols, strings, hashes, relocations, slot, end = 288, 416, 464, 472, 496, 520, 528
     parts = [
         b"\x7fELF\x02\x01\x01" + bytes(9) + pack(2, 3, machine) + pack(4, 1) + pack(8, 0, 64, 0),
         pack(4, 0) + pack(2, 64, 56, 4, 0, 0, 0),
@@ -68,39 +69,56 @@ def empty_library(size: int) -> bytes:
         pack(4, 2, 6) + pack(8, dynamic, dynamic, dynamic, 128, 128, 8),  # PT_DYNAMIC
         pack(4, 7, 4) + pack(8, 0, 0, 0, 0, size, 1),  # PT_TLS
         pack(4, 0x6474E551, 6) + pack(8, 0, 0, 0, 0, 0, 16),  # PT_GNU_STACK
-        pack(8, 4, hashes, 5, strings, 6, symbols, 10, 1, 7, relocations, 8, 24, 9, 24, 0, 0),
-        bytes(32) + pack(4, 1, 1, 0, 0) + pack(8, slot, relocation, 0, 0),
+        pack(8, 4, hashes, 5, strings, 6, symbols, 10, 8, 7, relocations, 8, 24, 9, 24, 0, 0),
+        bytes(24) + pack(4, 1) + pack(2, 0x16, 1) + pack(8, 0, size),  # no symbol, and a global STT_TLS
+        b"\0block\0\0" + pack(4, 1, 2, 1, 0, 0, 0) + pack(8, slot, relocation, 0, 0),
     ]
     return b"".join(parts)
 
 
-def block_fits(size: int) -> bool:
+def load_block(size: int) -> "int | None":
+    """Load a block of static TLS, and return its library's handle. None where there is no room."""
     loader: Any = __import__("_ctypes")
     path = os.path.join(os.path.dirname(SCRIPT), f"block-{size}.so")
     with open(path, "wb") as stream:
         stream.write(empty_library(size))
     try:
-        loader.dlclose(getattr(loader, "unwatched_dlopen", loader.dlopen)(path, os.RTLD_NOW))
+        return int(getattr(loader, "unwatched_dlopen", loader.dlopen)(path, os.RTLD_NOW))
     except OSError as error:
         if "TLS block" not in str(error):
             raise
-        return False
-    return True
-
-
-def free_static_tls() -> "int | None":
-    """The largest block that the loader still accepts. None where that cannot be measured."""
-    low, high = 0, LARGEST_BLOCK
-    try:
-        while low < high:
-            middle = (low + high + 1) // 2
-            low, high = (middle, high) if block_fits(middle) else (low, middle - 1)
-    except (ImportError, KeyError, OSError):
         return None
-    return low if low < LARGEST_BLOCK else None
 
 
-def measure_aside(event: str) -> None:
+def address_of(block: "int | None") -> "int | None":
+    return None if block is None else int(__import__("_ctypes").dlsym(block, "block"))
+
+
+def unload(block: "int | None") -> None:
+    if block:
+        __import__("_ctypes").dlclose(block)
+
+
+def measure_surplus() -> None:
+    """Report where the loader puts the next byte of static TLS, and how many bytes it still accepts."""
+    first = load_block(1)
+    next_byte = address_of(first)
+    unload(first)
+    low, high = 0, LARGEST_BLOCK
+    while low < high:
+        middle = (low + high + 1) // 2
+        block = load_block(middle)
+        low, high = (middle, high) if block else (low, middle - 1)
+        unload(block)
+    if low < LARGEST_BLOCK:
+        emit("surplus", free=low, next_byte=next_byte)
+
+
+def measure_what_is_left() -> None:
+    emit("left", next_byte=address_of(load_block(1)))
+
+
+def measure_aside(measure: "Callable[[], None]") -> None:
     """In a fork, so that nothing that measuring loads or fails to load can change how the program behaves."""
     try:
         pid = os.fork()
@@ -112,9 +130,21 @@ def measure_aside(event: str) -> None:
     try:
         faulthandler.unregister(SIGALRM)
         __import__("_signal").alarm(MEASURING_SECONDS)  # another thread may have held a lock
-        emit(event, free=free_static_tls())
+        measure()
     finally:
         os._exit(0)
+
+
+def measure_at_the_end() -> None:
+    """Measure in this process where that is safe: after a fork, each page that Python frees costs a fault."""
+    try:
+        release = (os.confstr("CS_GNU_LIBC_VERSION") or "").rpartition(" ")[2].split(".")[:2]
+        if "_ctypes" in sys.modules and tuple(map(int, release)) >= GLIBC_THAT_UNDOES_A_FAILED_LOAD:
+            measure_what_is_left()
+        else:
+            measure_aside(measure_what_is_left)
+    except Exception:  # it is not glibc, or a package has replaced what measuring uses
+        return
 
 
 def watch_loads() -> None:
@@ -255,7 +285,7 @@ def main() -> None:
         return os.path.getsize(trace) if os.path.exists(trace) else 0
 
     emit("started", pid=os.getpid(), maps=mapped_files())
-    measure_aside("surplus")
+    measure_aside(measure_surplus)
     forbid_core_dumps()
     prepare(request)
     watch_loads()
@@ -271,7 +301,7 @@ def main() -> None:
             inspect_frameworks(request["inspectors"])
             emit("inspected")
     emit("finished", position=position(), maps=mapped_files(), kmp=os.environ.get("KMP_DUPLICATE_LIB_OK"))
-    measure_aside("left")
+    measure_at_the_end()
 
 
 if __name__ == "__main__":

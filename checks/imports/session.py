@@ -191,9 +191,19 @@ def _session(steps: Sequence[str], run: ScriptRun, loads: trace.LoaderTrace, sta
         died_listing="" if "inspected" in last else last.get("inspecting", {}).get("name", ""),
         mapped_at_start=mapped,
         free_at_start=last.get("surplus", {}).get("free"),
-        free_at_end=last.get("left", {}).get("free"),
+        free_at_end=_free_at_end(last.get("surplus"), last.get("left")),
         openmp_permission=end.get("kmp"),
     )
+
+
+def _free_at_end(before: Mapping[str, Any] | None, after: Mapping[str, Any] | None) -> int | None:
+    """Subtract how far the loader's next free byte has moved: down on x86-64, and up on aarch64."""
+    if not before or not after:
+        return None
+    if None in (before["next_byte"], after["next_byte"]):
+        return 0
+    free: int = before["free"] - abs(after["next_byte"] - before["next_byte"])
+    return free if free > 0 else None  # The byte was not put in the static area.
 
 
 def _is_in_the_working_folder(context: Context, module: str) -> bool:

@@ -10,9 +10,10 @@ from accel_doctor.checks.core.context import Context
 from accel_doctor.checks.core.findings import INFO
 from accel_doctor.checks.core.options import Options
 from accel_doctor.checks.core.target import Target
+from accel_doctor.checks.imports.session import run_session
 from tests.support.environments import cached
 from tests.support.examine import report_of
-from tests.support.libraries import bare_python, calling, defining, extension, install, library
+from tests.support.libraries import bare_python, calling, defining, extension, install, library, run_python
 from tests.support.tiers import need
 
 DRIVER = """
@@ -144,6 +145,23 @@ def examine(
     options["libs"] = tuple(map(str, options.get("libs", ())))
     chosen = Options(python=python and str(python), imports=imports and tuple(imports.split(",")), **options)
     return report_of(only, Context(target, chosen), program)
+
+
+def measured_room(python, imports, env=None):
+    """The bytes of static TLS that the importing child finds free after these imports."""
+    target = Target({name: str(value) for name, value in {"PATH": os.defpath, **(env or {})}.items()})
+    session = run_session(Context(target, Options(python=str(python))), imports.split(","))
+    assert session.ok, session.process.output
+    return session.free_at_end
+
+
+def assert_takes_exactly(size, python, imports, folder, env=None, arch=None):
+    """After these imports, the real loader accepts a compiled block of this size, and no larger one."""
+    compiler = arch and f"{arch}-linux-gnu-gcc"
+    for tried in filter(None, (size, size + 1)):
+        path = library(folder / f"{tried}.so", block(tried), *flags(FORCED, arch), compiler=compiler)
+        error = run_python(python, f"import {imports}, _ctypes; _ctypes.dlopen({str(path)!r}, 2)", env)
+        assert "static TLS block" in error if tried > size else not error
 
 
 def alarms(report):

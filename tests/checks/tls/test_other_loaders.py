@@ -86,6 +86,13 @@ def assert_names_libgomp_and_an_order_that_works(result, python):
 
 
 @pytest.mark.slow
+def test_what_is_measured_as_left_on_aarch64(arm_python, tmp_path):
+    left = tls.measured_room(arm_python, "tokenizers,rpds")
+    assert left < tls.measured_room(arm_python, "json")
+    tls.assert_takes_exactly(left, arm_python, "tokenizers,rpds", tmp_path, arch="aarch64")
+
+
+@pytest.mark.slow
 def test_real_aarch64_wheels_live(arm_python):
     assert "cannot allocate memory in static TLS block" in run_python(arm_python, f"import {SKLEARN_LAST}")
     chosen = ["--only", "imports", "--only", "tls", "--imports", SKLEARN_LAST, "--timeout", 400]

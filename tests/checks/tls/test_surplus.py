@@ -229,3 +229,13 @@ def test_a_loader_that_writes_no_trace(world, tmp_path):
     finding = alarm(examine(python, "greedy,needy"))
     assert [entry["package"] for entry in finding.data["ledger"]] == ["greedy"]
     assert (finding.data["order"], finding.data["tried"]) == (["needy", "greedy"], True)
+
+
+@pytest.mark.parametrize("first", ["os", "ctypes"], ids=["in a fork", "in the process"])
+@pytest.mark.parametrize("names", ["harmless", "greedy,other", "full"])
+def test_what_is_measured_as_left_is_what_the_loader_still_accepts(world, tmp_path, first, names):
+    env, imports = {"PYTHONPATH": tmp_path}, f"{first},{names}"
+    tls.package(tmp_path, "full", FORCED, tls.measured_room(world[0], first))
+    left = tls.measured_room(world[0], imports, env)
+    assert (left == 0) == (names == "full")
+    tls.assert_takes_exactly(left, world[0], imports, tmp_path, env)
