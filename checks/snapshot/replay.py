@@ -40,7 +40,7 @@ class Replay(Context):
                 tr("the snapshot's {section} section is from {age} doctor", section=probe.section, age=age)
             )
         if section.unavailable is not None:
-            raise Unavailable(section.unavailable)
+            raise Unavailable(tr(section.unavailable))  # A reason with no values is its own template.
         try:
             return cast(
                 Fact, codec.decode(section.facts, shapes.result_shape(probe.read), str(probe.section))

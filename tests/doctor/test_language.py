@@ -121,6 +121,14 @@ def test_the_loaders_cached_answer_is_translated_as_the_first_was(tmp_path):
     assert "文件太短" in first and first == second
 
 
+def test_a_check_that_a_snapshot_skipped_says_why_in_chinese(tmp_path):
+    saved, chosen = tmp_path / "host.json", ("--only", "source", "--lang", "zh")
+    doctor("snapshot", "-o", saved, "--only", "source")
+    replayed = doctor("check", "--snapshot", saved, *chosen).out
+    assert replayed.splitlines()[0] == doctor("check", *chosen).out.splitlines()[0]
+    assert "未指定源码目录" in replayed
+
+
 def test_the_smoke_worker_speaks_chinese(tmp_path):
     env = made_up_framework(tmp_path)
     (tmp_path / "site/toyflow/__init__.py").write_text("from numpy import exp as tanh, matmul, exp\n")
