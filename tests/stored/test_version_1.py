@@ -60,8 +60,8 @@ def test_a_report_follows_the_schema(name):
 
 
 def test_the_fields_of_a_report_remain():
-    report = check("--only", "python,imports", "--imports", "absent_module").json
-    assert fields(stored("report.json")) - fields(report) == set()
+    result = check("--only", "python,imports", "--imports", "absent_module")
+    assert fields(stored("report.json")) - fields(result.json) == set(), result
 
 
 def test_compatibility_rows_are_read():
